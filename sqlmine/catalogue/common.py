@@ -1,0 +1,41 @@
+"""Parameters and result columns that several functions share."""
+
+from sqlmine.declaration import ColumnName, Number, Parameter, Relation
+
+FRACTION = Number(0, 1)
+POSITIVE_WHOLE = Number(1, whole=True)
+
+ITEM_SOURCE = Parameter("src", Relation(), "The item table: one row per item of a transaction.", required=True)
+TID_COL = Parameter("tid_col", ColumnName(), "The transaction. Rows where it is NULL are skipped.", "tid")
+ITEM_COL = Parameter("item_col", ColumnName(), "The item. NULL is no item, but its transaction counts.", "item")
+DEGREE_COL = Parameter(
+    "degree_col",
+    ColumnName(optional=True),
+    "Membership degrees, which are refused. NULL mines such a table as if every degree were 1.",
+    "degree",
+)
+ATTRIBUTE_COL = Parameter(
+    "attribute_col",
+    ColumnName(optional=True),
+    "Two items of one attribute are never put together. Used if the source has it; NULL turns it off.",
+    "attribute",
+)
+
+MIN_SUPPORT = Parameter("min_support", FRACTION, "The least share of all transactions.")
+MIN_COUNT = Parameter("min_count", Number(), "The least number of transactions, instead of min_support.")
+TOP_K = Parameter("top_k", POSITIVE_WHOLE, "Keep only this many of the best rows. Ties go to the shorter.")
+MIN_LENGTH = Parameter("min_length", POSITIVE_WHOLE, "The fewest items in a set.", 1)
+MAX_LENGTH = Parameter("max_length", POSITIVE_WHOLE, "The most items in a set.")
+MAX_RESULTS = Parameter("max_results", POSITIVE_WHOLE, "Stop with an error past this many rows.", 25_000_000)
+
+RULE_SHAPE = {
+    "antecedent": "The items on the left, sorted.",
+    "consequent": "The items on the right, sorted.",
+    "support": "count / total.",
+    "confidence": "count / antecedent_count.",
+    "lift": "confidence / (consequent_count / total); 1 means independent.",
+    "count": "Transactions that hold both sides.",
+    "antecedent_count": "Transactions that hold the antecedent.",
+    "consequent_count": "Transactions that hold the consequent.",
+    "total": "All transactions.",
+}

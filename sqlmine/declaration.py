@@ -1,0 +1,104 @@
+"""The vocabulary in which each function is declared once.
+
+A declaration yields the macro's signature and argument checks, its comment, its command and its reference page.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+
+@dataclass(frozen=True)
+class Kind:
+    """What a parameter accepts. `check` names the macro in sql/core/checks.sql that enforces it."""
+
+    check: ClassVar[str] = ""
+
+    @property
+    def expects(self) -> str:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Relation(Kind):
+    expects = "the name of a table, view, CTE, data frame or file"
+
+
+@dataclass(frozen=True)
+class FilePath(Kind):
+    expects = "the path of a file"
+
+
+@dataclass(frozen=True)
+class ColumnName(Kind):
+    """A column of `src`. An optional one may be NULL, and may be absent under its default name."""
+
+    optional: bool = False
+    check = "column"
+    expects = "a column name"
+
+
+@dataclass(frozen=True)
+class Number(Kind):
+    low: float = 0
+    high: float | None = None
+    whole: bool = False
+    check = "number"
+
+    @property
+    def expects(self) -> str:
+        if (self.low, self.high) == (0, 1):
+            return "a fraction from 0 to 1 (0.05 is 5%)"
+        noun = "a whole number" if self.whole else "a number"
+        return f"{noun} of {self.low} or more" if self.high is None else f"{noun} from {self.low} to {self.high}"
+
+
+@dataclass(frozen=True)
+class Choice(Kind):
+    values: tuple[str, ...]
+    check = "choice"
+
+    @property
+    def expects(self) -> str:
+        return "one of " + ", ".join(f"'{value}'" for value in self.values)
+
+
+@dataclass(frozen=True)
+class ListOf(Kind):
+    noun: str
+    check = "list"
+
+    @property
+    def expects(self) -> str:
+        return f"a list of {self.noun}, such as ['a', 'b']"
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    kind: Kind
+    help: str
+    default: object = None
+    required: bool = False
+
+
+@dataclass(frozen=True)
+class FirstLook:
+    """The values that stand in for NULL arguments when none of `unless` is given."""
+
+    unless: tuple[str, ...]
+    fills: Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    summary: str
+    details: str
+    template: str
+    parameters: tuple[Parameter, ...]
+    columns: Mapping[str, str]
+    example: str
+    first_look: FirstLook | None = None
+    # Values that the template reads, where several functions share one.
+    variant: Mapping[str, object] = field(default_factory=dict)
