@@ -3,4 +3,6 @@
 from sqlmine.catalogue import itemsets, readers
 from sqlmine.declaration import Function
 
-FUNCTIONS: dict[str, Function] = {function.name: function for topic in (itemsets, readers) for function in topic.FUNCTIONS}
+FUNCTIONS: dict[str, Function] = {
+    function.name: function for topic in (itemsets, readers) for function in topic.FUNCTIONS
+}

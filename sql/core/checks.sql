@@ -1,0 +1,76 @@
+{#- The one way to raise an error, and the argument checks that follow from a declaration. -#}
+
+{#- Raises "<function>: <message>". The message is a comma-separated list of SQL expressions. -#}
+{% macro fail(function) -%}
+error(concat('{{ function.name }}: ', {{ caller() | trim }}))
+{%- endmacro %}
+
+{#- One WHEN of a guard: raises the caller's message where the condition holds. -#}
+{% macro refuse(function, condition) -%}
+{% set message = caller() %}
+WHEN {{ condition }} THEN {% call fail(function) %}{{ message }}{% endcall %}
+
+{% endmacro %}
+
+{#- True, or an error. Use it as a WHERE clause: an error() anywhere else can be optimised away.
+    The caller adds its own refusals; where there is a source, they can read `__columns`, its column names. -#}
+{% macro guard(function, source=none) -%}
+(
+    SELECT CASE
+        {% for parameter in function.parameters if parameter.kind.check %}
+        {{ {"number": number, "choice": choice, "list": list, "column": column}[parameter.kind.check](function, parameter) }}
+        {% endfor %}
+        {{ caller() }}
+        ELSE true
+    END
+    {% if source %}
+    FROM (
+        SELECT string_agg(column_name, ', ') AS __columns, list(column_type) AS __types, list(lower(column_name)) AS __names
+        FROM (DESCRIBE {{ source }})
+    )
+    {% endif %}
+)
+{%- endmacro %}
+
+{#- The type of the source's column of this name, or NULL. For use inside a guard. -#}
+{% macro type_of(name) -%}
+__types[list_position(__names, lower({{ name }}::VARCHAR))]
+{%- endmacro %}
+
+{% macro refuse_value(function, parameter, condition) -%}
+{% call refuse(function, condition) %}
+    '{{ parameter.name }} := ', coalesce({{ parameter.name }}::VARCHAR, 'NULL'),
+    {{ (" is not valid. Give " ~ parameter.kind.expects ~ ".") | literal }}
+{% endcall %}
+{%- endmacro %}
+
+{% macro number(function, parameter) -%}
+{% set kind, value = parameter.kind, "try_cast(" ~ parameter.name ~ " AS DOUBLE)" %}
+{% set condition -%}
+    {{ parameter.name }} IS NOT NULL AND (
+        {{ value }} BETWEEN {{ kind.low }} AND {{ 1e18 if kind.high is none else kind.high }}
+        {%- if kind.whole %} AND {{ value }} % 1 = 0{% endif %}
+    ) IS NOT true
+{%- endset %}
+{{ refuse_value(function, parameter, condition) }}
+{%- endmacro %}
+
+{% macro choice(function, parameter) -%}
+{{ refuse_value(function, parameter, "(" ~ parameter.name ~ "::VARCHAR IN " ~ (parameter.kind.values | literal) ~ ") IS NOT true") }}
+{%- endmacro %}
+
+{% macro list(function, parameter) -%}
+{{ refuse_value(function, parameter, parameter.name ~ " IS NOT NULL AND typeof(" ~ parameter.name ~ ") NOT LIKE '%]'") }}
+{%- endmacro %}
+
+{% macro column(function, parameter) -%}
+{% set name = parameter.name %}
+{% set condition -%}
+    {{ type_of(name) }} IS NULL
+    {%- if parameter.kind.optional %} AND lower({{ name }}::VARCHAR) <> {{ (parameter.default or "") | literal }}{% endif %}
+{%- endset %}
+{% call refuse(function, condition) %}
+    '{{ name }} := ', coalesce('''' || {{ name }} || '''', 'NULL'), ' is not a column of the source. Set {{ name }} to one of: ',
+    __columns, '.'
+{% endcall %}
+{%- endmacro %}

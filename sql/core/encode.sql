@@ -1,0 +1,63 @@
+{#- The one encoder: from an item table to the integer lists that a miner's UDF takes.
+
+    Integer transactions and items are their own keys. Others are numbered, items in sort order from 1.
+    That choice rests on types and arguments alone, so the planner drops the steps that a call does not need. -#}
+
+{#- The column that this parameter names, in any letter case, or a NULL of no type. -#}
+{% macro named_column(parameter) -%}
+coalesce(*COLUMNS(lambda __name: lower(__name) = lower({{ parameter }}::VARCHAR) OR __name = '__sqlmine_absent'))
+{%- endmacro %}
+
+{% macro is_absent(column) -%}
+(typeof({{ column }}) = '"NULL"')
+{%- endmacro %}
+
+{% macro is_integer(column) -%}
+(typeof({{ column }}) IN ('TINYINT', 'SMALLINT', 'INTEGER', 'BIGINT', 'UTINYINT', 'USMALLINT', 'UINTEGER'))
+{%- endmacro %}
+
+{#- Whether items go to the kernel as they are. Facts about items (attributes, lists of them) need them numbered. -#}
+{% macro items_are_keys(function, item, attribute) -%}
+({{ is_integer(item) }} AND {{ is_absent(attribute) }}
+{%- for parameter in function.parameters if parameter.name.endswith("_items") %} AND {{ parameter.name }} IS NULL{% endfor %})
+{%- endmacro %}
+
+{#- Defines __sqlmine_encoded, one row of lists, and __sqlmine_dictionary, one row of facts about the numbered items. -#}
+{% macro encode(function) -%}
+__sqlmine_source AS NOT MATERIALIZED (FROM query_table(src)),
+
+__sqlmine_named AS NOT MATERIALIZED (
+    SELECT
+        {{ named_column("tid_col") }} AS tid,
+        {{ named_column("item_col") }} AS item,
+        {{ "NULL" if function.variant.ignores_attributes is defined else named_column("attribute_col") }} AS attribute
+    FROM (SELECT *, NULL AS __sqlmine_absent FROM __sqlmine_source)
+),
+
+__sqlmine_lines AS MATERIALIZED (FROM __sqlmine_named WHERE tid IS NOT NULL),
+
+__sqlmine_tids AS (
+    SELECT tid, row_number() OVER () AS key
+    FROM (SELECT DISTINCT tid FROM __sqlmine_lines WHERE NOT {{ is_integer("tid") }})
+),
+
+__sqlmine_items AS MATERIALIZED (
+    SELECT item, min(attribute) AS attribute, max(attribute) AS last_attribute, row_number() OVER (ORDER BY item) AS key
+    FROM __sqlmine_lines
+    WHERE item IS NOT NULL AND NOT {{ items_are_keys(function, "item", "attribute") }}
+    GROUP BY item
+),
+
+__sqlmine_dictionary AS (
+    SELECT list(item ORDER BY key) AS dictionary, any_value(attribute) AS attribute FROM __sqlmine_items
+),
+
+__sqlmine_encoded AS (
+    SELECT
+        list(CASE WHEN {{ is_integer("lines.tid") }} THEN lines.tid::BIGINT ELSE tids.key END) AS tids,
+        list(CASE WHEN {{ items_are_keys(function, "lines.item", "lines.attribute") }} THEN lines.item::BIGINT ELSE items.key END) AS items
+    FROM __sqlmine_lines AS lines
+    LEFT JOIN __sqlmine_tids AS tids ON lines.tid = tids.tid
+    LEFT JOIN __sqlmine_items AS items ON lines.item = items.item
+)
+{%- endmacro %}

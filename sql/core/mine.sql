@@ -1,0 +1,102 @@
+{#- The way from an item table through a kernel and back to rows. -#}
+{% from "core/checks.sql" import fail, guard, refuse, type_of %}
+{% from "core/encode.sql" import encode, is_absent, items_are_keys %}
+
+{% macro argument(function, parameter) -%}
+{% set look = function.first_look %}
+{% if parameter.name.endswith("_items") %}
+CASE WHEN {{ parameter.name }} IS NOT NULL THEN (
+    SELECT coalesce(list(key), []) FROM __sqlmine_items
+    WHERE {{ parameter.name }} IS NOT NULL AND item IN (
+        SELECT try(cast_to_type(wanted, dictionary[1]))
+        FROM unnest(try_cast({{ parameter.name }} AS VARCHAR[])) AS listed(wanted), __sqlmine_dictionary
+    )
+) END
+{%- elif look and parameter.name in look.fills %}
+coalesce({{ parameter.name }}::VARCHAR, CASE WHEN {{ look.unless | join(" IS NULL AND ") }} IS NULL THEN '{{ look.fills[parameter.name] }}' END)
+{%- else %}
+{{ parameter.name }}::VARCHAR
+{%- endif %}
+{%- endmacro %}
+
+{#- Each numbered item's attribute as a number, or 0. -#}
+{% macro attributes(function) -%}
+(
+    SELECT list(number ORDER BY key)
+    FROM (
+        SELECT key, CASE
+            {% call refuse(function, "attribute <> last_attribute") %}
+                'the item ''', item, ''' has two attributes, ''', attribute, ''' and ''', last_attribute,
+                '''. Give each item one, or set attribute_col := NULL.'
+            {% endcall %}
+            WHEN attribute IS NULL THEN 0
+            ELSE dense_rank() OVER (ORDER BY attribute)
+        END AS number
+        FROM __sqlmine_items
+        WHERE NOT {{ is_absent("attribute") }}
+    )
+)
+{%- endmacro %}
+
+{#- Defines __sqlmine_rows: `found`, a struct of this shape, with `total` and what `decode` needs.
+    The caller adds its own refusals. -#}
+{% macro mine(function, shape) -%}
+{% set refusals = caller() %}
+{{ encode(function) }},
+
+__sqlmine_mined AS (
+    SELECT __sqlmine_mine(
+        json_object(
+            'function', '{{ function.name }}',
+            'threads', current_setting('threads'),
+            'memory_limit', try(parse_formatted_bytes(current_setting('memory_limit'))),
+            {% for parameter in function.parameters if parameter.kind.check in ("number", "choice", "list") %}
+            '{{ parameter.name }}', {{ argument(function, parameter) }},
+            {% endfor %}
+            'attributes', {{ attributes(function) }}
+        ),
+        tids,
+        items
+    ) AS mined
+    FROM __sqlmine_encoded
+    WHERE {% call guard(function, "__sqlmine_source") %}
+        {% call refuse(function, type_of("item_col") ~ " LIKE '%]'") %}
+            'item_col := ''', item_col, ''' holds lists, and a miner needs one row per item. Unnest it first: ',
+            'WITH lines AS (SELECT ', tid_col, ', unnest(', item_col, ') AS ', item_col, ' FROM ...) ',
+            'FROM {{ function.name }}(''lines'', ...)'
+        {% endcall %}
+        {% call refuse(function, type_of("degree_col") ~ " IS NOT NULL") %}
+            'the source has a column ''', degree_col, ''', and degrees are not supported. ',
+            'Set degree_col := NULL to count every row in full.'
+        {% endcall %}
+        {% call refuse(function, "min_support IS NOT NULL AND min_count IS NOT NULL") %}
+            'min_support := ', min_support, ' and min_count := ', min_count, ' are both given. Keep one.'
+        {% endcall %}
+        {{ refusals }}
+    {% endcall %}
+),
+
+__sqlmine_blobs AS (
+    -- Grouping changes nothing, but DuckDB reads a grouped result on all its threads.
+    SELECT any_value(blob) AS blob, any_value(total) AS total
+    FROM (
+        SELECT unnest(mined.blobs) AS blob, unnest(range(len(mined.blobs))) AS number, mined.total
+        FROM __sqlmine_mined
+        WHERE CASE WHEN mined.error IS NULL THEN true ELSE {% call fail(function) %}mined.error{% endcall %} END
+    )
+    GROUP BY number
+),
+
+__sqlmine_rows AS (
+    SELECT found, total, dictionary, attribute
+    FROM (SELECT unnest(__sqlmine_unpack_{{ shape }}(blob)) AS found, total FROM __sqlmine_blobs), __sqlmine_dictionary
+)
+{%- endmacro %}
+
+{#- A list of keys from __sqlmine_rows, as items of the source's type. -#}
+{% macro decode(function, keys) -%}
+CASE
+    WHEN {{ items_are_keys(function, "dictionary[1]", "attribute") }} THEN cast_to_type({{ keys }}, dictionary)
+    ELSE list_transform({{ keys }}, lambda __key: dictionary[__key])
+END
+{%- endmacro %}

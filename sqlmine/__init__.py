@@ -1,0 +1,5 @@
+"""SQL-native pattern mining on DuckDB."""
+
+from sqlmine.registration import connect, register
+
+__all__ = ["connect", "register"]

@@ -1,0 +1,1 @@
+"""Slow, obvious versions of every miner. They import nothing from sqlmine."""

@@ -1,0 +1,46 @@
+"""The Arrow-in, Arrow-out functions that the macros call. Importing this package does not import numba."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from inspect import Parameter, Signature
+from typing import Any
+
+from sqlmine.udfs.shapes import SHAPES
+
+
+@dataclass(frozen=True)
+class Udf:
+    """Stands in for `module.function`, which is imported on the first call."""
+
+    name: str
+    parameters: tuple[str, ...]
+    returns: str
+    module: str
+    function: str
+    bound: tuple[object, ...] = ()
+
+    def __call__(self, *columns: Any) -> Any:
+        function: Callable[..., Any] = getattr(import_module(self.module, __name__), self.function)
+        return function(*self.bound, *columns)
+
+    @property
+    def __signature__(self) -> Signature:
+        # DuckDB counts a callable's parameters.
+        return Signature([Parameter(f"column{i}", Parameter.POSITIONAL_ONLY) for i in range(len(self.parameters))])
+
+
+# At module level, because DuckDB holds no reference to the callables.
+UDFS = (
+    Udf(
+        "__sqlmine_mine",
+        ("VARCHAR", "BIGINT[]", "BIGINT[]"),
+        "STRUCT(error VARCHAR, total BIGINT, blobs BLOB[])",
+        ".adapters",
+        "mine",
+    ),
+    *(
+        Udf(f"__sqlmine_unpack_{shape.name}", ("BLOB",), shape.sql_type + "[]", ".adapters", "unpack", (shape,))
+        for shape in SHAPES
+    ),
+)

@@ -1,0 +1,1 @@
+"""What every miner shares: compilation, scratch memory, the result buffer and the task runner."""

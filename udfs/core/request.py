@@ -1,0 +1,51 @@
+"""A miner's arguments, as its macro checked and sent them."""
+
+import math
+import sys
+from fractions import Fraction
+from typing import Any
+
+_LARGEST = 10**18
+_DOUBLE_DIGITS = 15
+
+
+class Request:
+    """Numbers arrive as the text that the user typed, so that thresholds are exact."""
+
+    def __init__(self, arguments: dict[str, Any]) -> None:
+        self._arguments = arguments
+        self.function: str = arguments["function"]
+        self.threads = max(1, int(arguments["threads"]))
+        self.memory_limit = int(arguments["memory_limit"] or sys.maxsize)
+        self.max_results = self.whole("max_results")
+        self.top_k = self.whole("top_k") if self.has("top_k") else None
+
+    def __getitem__(self, name: str) -> Any:
+        return self._arguments.get(name)
+
+    def has(self, name: str) -> bool:
+        return self[name] is not None
+
+    def whole(self, name: str, default: int = _LARGEST) -> int:
+        return int(Fraction(self[name])) if self.has(name) else default
+
+    def fraction(self, name: str) -> Fraction:
+        """The argument, or 0, with a numerator and a denominator that fit 64 bits."""
+        text = self[name] or "0"
+        exact = Fraction(text)
+        # A computed 5 / 7 prints just above five sevenths, and should still admit 5 of 7.
+        simple = exact.limit_denominator(10**6)
+        if len(text) > _DOUBLE_DIGITS and repr(float(simple)) == text:
+            return simple
+        return exact.limit_denominator(_LARGEST // math.ceil(exact or 1))
+
+    def min_count(self, total: int) -> int:
+        """The least count that meets min_support or min_count, and at least 1."""
+        least = max(1, math.ceil(self.fraction("min_support") * total), math.ceil(self.fraction("min_count")))
+        return min(least, total + 1)
+
+    def too_many(self, noun: str) -> str:
+        return (
+            f"there are more than max_results := {self.max_results} {noun}. "
+            "Ask for fewer with a higher threshold, max_length or top_k, or raise max_results."
+        )

@@ -1,0 +1,129 @@
+"""The one result buffer: collects the blocks that threads write, counts their rows, and keeps the top-k bar."""
+
+import threading
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from sqlmine.udfs.core.errors import MiningError
+from sqlmine.udfs.core.rows import HEADER_SIZE
+from sqlmine.udfs.core.workspace import Workspace
+from sqlmine.udfs.shapes import Shape
+
+_RANK = np.dtype([("score", "f8"), ("length", "i8"), ("tie", "i8"), ("proven", "i8")])
+_LAST = np.iinfo(np.int64).max
+
+# DuckDB unpacks 2,048 blobs at a time, and at this size their rows stay in cache.
+_BLOB_SIZE = 256
+_FIRST_BLOCK = 1 << 16
+_LARGEST_BLOCK = 1 << 22
+_LEAST_RANKED_BLOCK = 1024
+
+
+def _width(largest: int) -> int:
+    return min(8, int(largest).bit_length() // 8 + 1)
+
+
+def _best_first(ranks: np.ndarray) -> np.ndarray:
+    return np.lexsort((ranks["tie"], ranks["length"], -ranks["score"]))
+
+
+class Results:
+    """The rows of one search.
+
+    `largest_element` and `largest_number` bound the magnitudes that the kernel writes, list lengths included.
+    Past `max_rows` the search fails with the message `too_many`. With `top_k`, rows scoring under `floor` are unwanted.
+    """
+
+    def __init__(
+        self,
+        largest_element: int,
+        largest_number: int,
+        max_rows: int,
+        too_many: str,
+        top_k: int | None = None,
+        floor: float = -np.inf,
+    ) -> None:
+        self._widths = _width(largest_element), _width(largest_number)
+        self._max_rows, self._too_many, self._top_k = max_rows, too_many, top_k
+        self._lock = threading.Lock()
+        self._blocks: list[pa.Array] = []
+        self._ranks: list[np.ndarray] = []
+        self._best = np.empty(0, _RANK)
+        self._bar: tuple[Any, ...] = (floor, _LAST, _LAST)
+        self.rows = 0
+        self.size = 0
+
+    def attach(self, work: Workspace) -> None:
+        """Directs a thread's rows here. It gets its first block when it first writes."""
+        work.element_width, work.number_width = self._widths
+        work.is_ranked = self._top_k is not None
+        work.blob_size = 0 if work.is_ranked else _BLOB_SIZE
+        work.block = np.empty(0, np.uint8)  # type: ignore[assignment]
+        self.update_bar(work)
+
+    def update_bar(self, work: Workspace) -> None:
+        work.bar_score, work.bar_length, work.bar_tie = self._bar
+
+    def expect(self, rows: int) -> None:
+        """Fails if this many more rows would be too many."""
+        if (self.rows + rows if self._top_k is None else len(self._best)) > self._max_rows:
+            raise MiningError(self._too_many)
+
+    def renew_block(self, work: Workspace, least_size: int) -> None:
+        size = max(least_size, min(max(2 * len(work.block), _FIRST_BLOCK), _LARGEST_BLOCK))
+        self.collect(work)
+        blobs = 2 * size // _BLOB_SIZE + 2
+        fields: dict[str, np.ndarray] = {}
+        if self._top_k is not None:
+            # The bar rises once a block, so blocks are short for as long as that is cheap.
+            blobs = min(size // HEADER_SIZE, max(_LEAST_RANKED_BLOCK, self._top_k, self.rows // 8))
+            size = max(least_size, min(size, 64 * blobs))
+            fields["ranks"] = np.empty(blobs, _RANK)
+        fields |= {"block": np.empty(size, np.uint8), "blob_starts": np.empty(blobs + 1, np.int32)}
+        for name, array in fields.items():
+            setattr(work, name, array)
+        with self._lock:
+            self.size += sum(array.nbytes for array in fields.values())
+
+    def collect(self, work: Workspace) -> None:
+        """Takes what a thread has written."""
+        if work.blobs:
+            work.blob_starts[work.blobs] = work.block_used
+            buffers = [None, pa.py_buffer(work.blob_starts), pa.py_buffer(work.block)]
+            with self._lock:
+                self._blocks.append(pa.Array.from_buffers(pa.binary(), work.blobs, buffers))
+                self.rows += work.rows
+                if self._top_k is not None:
+                    self._add_ranks(np.asarray(work.ranks[: work.blobs]), self._top_k)
+        work.block_used = work.blob_full_at = work.blobs = work.rows = 0
+        self.expect(0)
+
+    def _add_ranks(self, ranks: np.ndarray, top_k: int) -> None:
+        self._ranks.append(ranks)
+        best = np.concatenate([self._best, ranks[ranks["proven"] != 0]])
+        if len(best) >= top_k:
+            best = best[_best_first(best)[:top_k]]
+            self._bar = best[-1].item()[:3]
+        self._best = best
+
+    @property
+    def is_full(self) -> bool:
+        """Whether a top-k search has its k rows."""
+        return len(self._best) == self._top_k
+
+    def written(self) -> list[pa.Array]:
+        """Every row written, whatever its rank."""
+        return self._blocks
+
+    def unpacked_size(self, shape: Shape) -> int:
+        """About the bytes that the rows take as a table with an index."""
+        return self.size + 8 * self.size // self._widths[0] + 8 * self.rows * (len(shape.lists) + 4)
+
+    def final(self) -> list[pa.Array]:
+        """The answer: every row, or the best k."""
+        if not self._ranks:
+            return self._blocks
+        chosen = _best_first(np.concatenate(self._ranks))[: self._top_k]
+        return pa.chunked_array(self._blocks).take(chosen).chunks

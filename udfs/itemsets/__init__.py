@@ -1,0 +1,1 @@
+"""One depth-first search for frequent, closed and maximal itemsets, and for rules."""

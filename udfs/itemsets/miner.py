@@ -1,0 +1,50 @@
+"""Runs the search over one call's baskets."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from sqlmine.udfs.core.baskets import Baskets, largest_element
+from sqlmine.udfs.core.request import Request
+from sqlmine.udfs.core.results import Results
+from sqlmine.udfs.core.runner import Runner
+from sqlmine.udfs.core.workspace import Workspace
+from sqlmine.udfs.itemsets.ground import lay_ground, rivalry_of
+from sqlmine.udfs.itemsets.nodes import WORD, Search
+from sqlmine.udfs.itemsets.search import explore
+
+
+class Miner:
+    def __init__(self, request: Request, baskets: Baskets, runner: Runner, is_used: np.ndarray) -> None:
+        self._runner = runner
+        self._ground, self.counts = lay_ground(baskets, is_used)
+        self._rivalry = rivalry_of(self._ground, request["attributes"])
+        self.min_count = request.min_count(baskets.total)
+        self.new_results = partial(Results, largest_element(baskets), baskets.total)
+
+    def search(self, results: Results, **settings: Any) -> None:
+        """Fills the results. The settings are fields of `Search`."""
+
+        def new_search(work: Workspace) -> Search:
+            places = max(len(self.counts) + 1, WORD)
+            totals, touched = np.zeros(places, np.int64), np.empty(places, np.int32)
+            return Search(work=work, rivalry=self._rivalry, totals=totals, touched=touched, **settings)
+
+        with self._runner.workspace(results) as work:
+            first = new_search(work)
+            explore(first, self._ground, 0, 0)
+            self._runner.run(
+                results, first.opened_branches, lambda work: partial(explore, new_search(work), first.opened)
+            )
+
+    def falling_counts(self, highest: int) -> Iterator[int]:
+        """The count thresholds at which to try a top-k search, until one gives k rows. The last is min_count.
+
+        Depth first from a low threshold, a search could spend for ever among rare items before its bar rose.
+        """
+        while highest > self.min_count:
+            yield highest
+            highest //= 2
+        yield self.min_count

@@ -1,0 +1,90 @@
+"""The state of the search.
+
+A node is an itemset with the rows that hold it. Its live items are those still frequent in these rows: first the
+candidates, which may extend it, commonest first; then the excluded ones, which an earlier branch owns.
+Branching on candidate j leaves the candidates before j as candidates, and excludes every live item after j.
+"""
+
+from collections.abc import Callable
+from typing import Annotated, NamedTuple
+
+from sqlmine.udfs.core.workspace import Workspace, span_allocator, struct_allocator
+from sqlmine.udfs.itemsets.conditions import Conditions
+from sqlmine.udfs.native.compiler import inlined
+from sqlmine.udfs.native.spans import Int32s, Int64s, Span, SpanType
+from sqlmine.udfs.native.structs import Struct, numba_type
+
+# What the search reports.
+FREQUENT, CLOSED, MAXIMAL, RULES = range(4)
+
+# How a node holds its rows. A child never goes back to an earlier layout.
+LISTS, MASKS, BITS = range(3)
+WORD = 64
+
+NO_ITEM = -1
+
+
+class Entry(NamedTuple):
+    """A live item. `slot` is its column under BITS, its bit under MASKS, and else its place in the parent."""
+
+    item: int
+    frequency: int
+    slot: int
+
+
+Entries = Annotated[Span[Entry], SpanType(numba_type(Entry))]
+
+
+class Node(Struct):
+    parent: "Node"
+    scratch_mark: int
+    next_branch: int
+
+    count: int
+    members: Int64s  # Sorted.
+    optional: Int64s  # Sorted. Frequent itemsets only: items in every row, which may or may not join the members.
+    live: Entries
+    candidates: int
+    layout: int
+
+    # MASKS: a word and a weight for each row.
+    masks: Int64s
+    weights: Int32s
+
+    # LISTS: each row is a weight, places in `live`, and END. Candidate j is in the rows that start at
+    # occurrences[occurrence_starts[j]:occurrence_starts[j + 1]].
+    cells: Int32s
+    occurrences: Int32s
+    occurrence_starts: Int32s
+
+
+class Search(Struct):
+    """One thread's search."""
+
+    work: Workspace
+    goal: int
+    min_count: int
+    min_length: int
+    max_length: int
+    has_families: bool  # Whether frequent itemsets may set optional items aside.
+    keys: Int64s
+    # For each item, 0 or a number that it shares with those it must not be put with. Empty if there are none.
+    rivalry: Int32s
+    conditions: Conditions
+
+    # Indexed by a place in a node's live items. `totals` is all zeros between uses.
+    totals: Int64s
+    touched: Int32s
+
+    # The root, once it has been opened.
+    opened: Node
+    opened_branches: int
+
+
+new_entries: Callable[[Workspace, int], Entries] = span_allocator(Entries)
+new_node: Callable[[Workspace], Node] = struct_allocator(Node)
+
+
+@inlined
+def has_rivals(search: Search, item: int) -> bool:
+    return len(search.rivalry) > 0 and search.rivalry[item] != 0

@@ -1,0 +1,71 @@
+"""Finds a row of a table by its items."""
+
+import numpy as np
+import pyarrow as pa
+
+from sqlmine.udfs.core.hashing import hash_list, table_slot
+from sqlmine.udfs.core.unpack import Table, list_at, unpack_blobs
+from sqlmine.udfs.native.compiler import entry_point, inlined, kernel
+from sqlmine.udfs.native.spans import Int64s
+from sqlmine.udfs.native.structs import Struct
+from sqlmine.udfs.shapes import Shape
+
+NOT_FOUND = -1
+_ROW_BITS = 36
+_ROW_MASK = (1 << _ROW_BITS) - 1
+
+
+class RowIndex(Struct):
+    """An open-addressed table. A slot holds the top of a row's hash above its number, or NOT_FOUND."""
+
+    table: Table
+    bits: int
+    slots: Int64s
+
+
+@inlined
+def _second_list(table: Table, row: int) -> Int64s:
+    return list_at(table, 1, row) if table.list_count > 1 else table.values[:0]
+
+
+@inlined
+def _are_equal(first: Int64s, second: Int64s) -> bool:
+    if len(first) != len(second):
+        return False
+    difference = 0
+    for i in range(len(first)):
+        difference |= first[i] ^ second[i]
+    return difference == 0
+
+
+@entry_point
+def _fill(index: RowIndex) -> None:
+    table, slots = index.table, index.slots
+    for row in range(table.rows):
+        key = hash_list(_second_list(table, row), hash_list(list_at(table, 0, row), 0))
+        slot = table_slot(key, index.bits)
+        while slots[slot] != NOT_FOUND:
+            slot = (slot + 1) & (len(slots) - 1)
+        slots[slot] = key & ~_ROW_MASK | row
+
+
+@kernel
+def find_row(index: RowIndex, first: Int64s, second: Int64s) -> int:
+    """The row with these lists. `second` is empty for a table of one list."""
+    table, slots, key = index.table, index.slots, hash_list(second, hash_list(first, 0))
+    slot = table_slot(key, index.bits)
+    while slots[slot] != NOT_FOUND:
+        row = slots[slot] & _ROW_MASK
+        is_alike = (slots[slot] ^ key) >> _ROW_BITS == 0
+        if is_alike and _are_equal(list_at(table, 0, row), first) and _are_equal(_second_list(table, row), second):
+            return row
+        slot = (slot + 1) & (len(slots) - 1)
+    return NOT_FOUND
+
+
+def index_rows(shape: Shape, blocks: list[pa.Array]) -> RowIndex:
+    table, _ = unpack_blobs(shape, blocks)
+    bits = (2 * table.rows + 1).bit_length()
+    index = RowIndex(table=table, bits=bits, slots=np.full(1 << bits, NOT_FOUND))
+    _fill(index)
+    return index

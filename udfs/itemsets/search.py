@@ -1,0 +1,165 @@
+"""The depth-first search. It keeps no store of results, so its tasks share nothing but the root."""
+
+from sqlmine.udfs.core.sorting import sort
+from sqlmine.udfs.core.workspace import Workspace, new_int64s, spend
+from sqlmine.udfs.itemsets import bits, lists, masks, report_itemsets, report_rules
+from sqlmine.udfs.itemsets.nodes import (
+    BITS,
+    FREQUENT,
+    LISTS,
+    MASKS,
+    MAXIMAL,
+    NO_ITEM,
+    RULES,
+    WORD,
+    Node,
+    Search,
+    has_rivals,
+    new_entries,
+    new_node,
+)
+from sqlmine.udfs.native.compiler import entry_point, inlined, kernel
+from sqlmine.udfs.native.spans import Int64s
+
+
+@inlined
+def _with_item(work: Workspace, items: Int64s, item: int) -> Int64s:
+    grown = new_int64s(work, len(items) + 1)
+    for i in range(len(items)):
+        grown[i] = min(items[i], item)
+        item = max(items[i], item)
+    grown[len(items)] = item
+    return grown
+
+
+@inlined
+def _scope(search: Search, parent: Node, branch: int) -> int:
+    """How many of the parent's live items the child needs to count."""
+    if search.goal != FREQUENT:
+        return len(parent.live)
+    return branch if len(parent.members) + 1 < search.max_length or parent.live[branch].item == NO_ITEM else 0
+
+
+@inlined
+def _tally(search: Search, parent: Node, branch: int, scope: int, node: Node) -> None:
+    """Finds the node's live items and their counts."""
+    node.live, node.candidates = new_entries(search.work, scope), 0
+    if scope == 0:
+        return
+    if parent.layout == BITS:
+        bits.tally(search, parent, branch, scope, node)
+    elif parent.layout == MASKS:
+        masks.tally(search, parent, branch, scope, node)
+    else:
+        lists.tally(search, parent, branch, scope, node)
+
+
+@kernel
+def _drop_rivals(search: Search, item: int, node: Node) -> None:
+    live, kept, candidates = node.live, 0, 0
+    for i in range(len(live)):
+        if search.rivalry[live[i].item] != search.rivalry[item]:
+            live[kept] = live[i]
+            kept += 1
+            candidates += i < node.candidates
+    node.live, node.candidates = live[:kept], candidates
+
+
+@inlined
+def _sort_candidates(work: Workspace, node: Node) -> None:
+    """Commonest first, so that the rarest, with the fewest rows, have the most left to try."""
+    live, mark = node.live[: node.candidates], work.scratch_used
+    order, unsorted = new_int64s(work, len(live)), new_entries(work, len(live))
+    for i in range(len(live)):
+        order[i], unsorted[i] = -live[i].frequency << 32 | i, live[i]
+    sort(order, 1)
+    for i in range(len(live)):
+        live[i] = unsorted[order[i] & 0xFFFFFFFF]
+    work.scratch_used = mark
+
+
+@inlined
+def _project(search: Search, parent: Node, branch: int, scope: int, node: Node) -> None:
+    """Lays out the node's rows in the cheapest way that fits."""
+    if parent.layout == BITS or (parent.layout == LISTS and node.count <= WORD):
+        node.layout = BITS
+    elif parent.layout == LISTS and len(node.live) > WORD:
+        lists.project_to_lists(search, parent, branch, scope, node)
+    else:
+        if parent.layout == LISTS:
+            lists.project_to_masks(search, parent, branch, scope, node)
+        masks.project(search, node)
+
+
+@kernel
+def _are_candidates_frequent_together(search: Search, node: Node) -> bool:
+    for entry in node.live[: node.candidates]:
+        if has_rivals(search, entry.item):
+            return False
+    if node.layout == BITS:
+        return bits.count_all_candidates(node) >= search.min_count
+    if node.layout == MASKS:
+        return masks.count_all_candidates(node) >= search.min_count
+    return lists.count_all_candidates(node) >= search.min_count
+
+
+@inlined
+def _open(search: Search, parent: Node, branch: int, node: Node) -> bool:
+    """Makes `node` this child of the parent and reports it. True if it has branches to search."""
+    entry, scope = parent.live[branch], _scope(search, parent, branch)
+    spend(search.work, scope + WORD)
+    node.count, node.optional = entry.frequency, parent.optional
+    node.members = parent.members if entry.item == NO_ITEM else _with_item(search.work, parent.members, entry.item)
+    _tally(search, parent, branch, scope, node)
+    if entry.item != NO_ITEM and has_rivals(search, entry.item):
+        _drop_rivals(search, entry.item, node)
+
+    goes_on = report_rules.visit(search, node) if search.goal == RULES else report_itemsets.visit(search, node)
+    if not goes_on or node.candidates == 0:
+        return False
+    if node.candidates > 1:
+        _sort_candidates(search.work, node)
+    _project(search, parent, branch, scope, node)
+    node.next_branch = 0
+    if search.goal == MAXIMAL and node.candidates > 1 and _are_candidates_frequent_together(search, node):
+        node.next_branch = node.candidates - 1  # Every other branch leaves out a candidate that would fit.
+    return True
+
+
+@inlined
+def _is_worth_branching(search: Search, parent: Node, branch: int) -> bool:
+    if parent.live[branch].item == NO_ITEM:
+        return True
+    if search.goal == RULES:
+        return report_rules.is_worth_branching(search, parent, branch)
+    return report_itemsets.is_worth_branching(search, parent, branch)
+
+
+@entry_point
+def explore(search: Search, top: Node, first: int, step: int) -> None:
+    """Searches below the branches `first`, `first + step` and so on of `top`, which it leaves unchanged.
+
+    With a step of 0 it only opens that one child, and leaves it in `search.opened` if it has branches.
+    """
+    work, parent, top_branch = search.work, top, top.next_branch + first
+    while True:
+        if parent is top:
+            branch = top_branch
+            top_branch += max(step, 1)
+        else:
+            branch = parent.next_branch
+            parent.next_branch = branch + 1
+        if branch >= parent.candidates:
+            if parent is top:
+                return
+            work.scratch_used, parent = parent.scratch_mark, parent.parent
+        elif _is_worth_branching(search, parent, branch):
+            mark = work.scratch_used
+            node = new_node(work)
+            if not _open(search, parent, branch, node):
+                work.scratch_used = mark
+            elif step == 0:
+                search.opened, search.opened_branches = node, node.candidates - node.next_branch
+                return
+            else:
+                node.parent, node.scratch_mark, parent = parent, mark, node

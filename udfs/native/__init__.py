@@ -1,0 +1,1 @@
+"""The numba extensions that kernels are written with."""

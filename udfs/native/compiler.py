@@ -1,0 +1,88 @@
+"""How kernels are compiled and cached. A kernel's annotations are its one signature."""
+
+import hashlib
+import operator
+from collections.abc import Callable
+from functools import cache, wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar, cast, get_type_hints
+
+from numba import config
+from numba.core import event
+from numba.core.registry import CPUDispatcher
+from numba.core.typing.templates import Signature
+
+from sqlmine.udfs.native.structs import numba_type
+from sqlmine.udfs.status import announce_compiling
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+# Kernels own no Python memory, so they do without reference counting.
+_OPTIONS = {"nopython": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
+class _Kernel(CPUDispatcher):
+    """Compiles on first use, for the annotated signature alone: literal arguments make no further copies."""
+
+    def __init__(self, function: Callable[..., Any], **options: bool) -> None:
+        super().__init__(function, targetoptions=_OPTIONS | options)
+
+    def declared_signature(self) -> Signature:
+        *parameters, result = map(numba_type, get_type_hints(self.py_func, include_extras=True).values())
+        return result(*parameters)
+
+    def get_call_template(self, args: Any, keywords: Any) -> Any:
+        if not self.overloads:
+            self.compile(self.declared_signature())
+            self.disable_compile()
+        return super().get_call_template(args, keywords)
+
+
+def kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """A compiled function that only other kernels call."""
+    return cast(Callable[P, R], _Kernel(function, no_cpython_wrapper=True))
+
+
+def inlined(function: Callable[P, R]) -> Callable[P, R]:
+    """A small kernel that always becomes part of its caller."""
+    return cast(Callable[P, R], _Kernel(function, no_cpython_wrapper=True, forceinline=True))
+
+
+def entry_point(function: Callable[P, R]) -> Callable[P, R]:
+    """A kernel that Python calls with structs and integers. It releases the GIL, and is cached on disk."""
+
+    @cache
+    def compiled() -> Callable[..., R]:
+        dispatcher = _Kernel(name_for_cache(function), nogil=True)
+        dispatcher.enable_caching()
+        with event.install_listener("numba:compile", _CompileNotice()):
+            return dispatcher.compile(dispatcher.declared_signature())
+
+    @wraps(function)
+    def call(*args: Any) -> R:
+        return compiled()(*map(operator.index, args))
+
+    return cast(Callable[P, R], call)
+
+
+def name_for_cache(function: Callable[P, R]) -> Callable[P, R]:
+    """Numba notices changes only in a function's own file, so the name carries a digest of every kernel's source."""
+    function.__qualname__ = f"{function.__name__}_{_source_digest()}"
+    return function
+
+
+@cache
+def _source_digest() -> str:
+    digest = hashlib.sha256(b"checked" if config.BOUNDSCHECK else b"")
+    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+class _CompileNotice(event.Listener):
+    def on_start(self, _: event.Event) -> None:
+        announce_compiling()
+
+    def on_end(self, _: event.Event) -> None:
+        pass

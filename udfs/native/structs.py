@@ -1,0 +1,142 @@
+"""Structs: mutable state that Python and kernels share, passed as one pointer.
+
+Declare one as a class with annotated fields: int, bool, float, a span, or another struct.
+"""
+
+import ctypes
+import operator
+from functools import cache
+from typing import Any, ClassVar, get_type_hints
+
+from numba import types
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
+from numba.extending import (
+    NativeValue,
+    box,
+    lower_builtin,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    models,
+    register_model,
+    unbox,
+)
+
+from sqlmine.udfs.native.spans import SpanType
+
+_SCALARS = {int: types.int64, bool: types.boolean, float: types.float64, type(None): types.none}
+_C_SCALARS = {types.boolean: ctypes.c_bool, types.float64: ctypes.c_double}
+_WORD = 8
+
+
+class StructType(types.Type):
+    def __init__(self, declaration: "type[Struct]") -> None:
+        self.declaration = declaration
+        super().__init__(f"{declaration.__module__}.{declaration.__name__}")
+
+
+def numba_type(annotation: Any) -> types.Type:
+    """The type that an annotation in a kernel or struct stands for."""
+    if annotation in _SCALARS:
+        return _SCALARS[annotation]
+    if hasattr(annotation, "__metadata__"):
+        return annotation.__metadata__[0]
+    if getattr(annotation, "__origin__", None) is tuple:
+        return types.Tuple([numba_type(part) for part in annotation.__args__])
+    if issubclass(annotation, Struct):
+        return StructType(annotation)
+    return types.BaseTuple.from_types([numba_type(part) for part in get_type_hints(annotation).values()], annotation)
+
+
+@cache
+def _layout(declaration: "type[Struct]") -> tuple[dict[str, tuple[int, types.Type]], int]:
+    """Each field's offset and type, and the size in bytes."""
+    fields, size = {}, 0
+    for name, annotation in get_type_hints(declaration, include_extras=True).items():
+        if not name.startswith("_"):
+            fields[name] = size, numba_type(annotation)
+            size += 2 * _WORD if isinstance(fields[name][1], SpanType) else _WORD
+    return fields, size
+
+
+class Struct:
+    """Fields start as zero. From Python, a span field takes a contiguous NumPy array, which the struct keeps alive."""
+
+    _memory: ClassVar[Any]
+
+    def __init__(self, **fields: Any) -> None:
+        self.__dict__["_memory"] = (ctypes.c_int64 * (self.size() // _WORD))()
+        for name, value in fields.items():
+            setattr(self, name, value)
+
+    @classmethod
+    def size(cls) -> int:
+        return _layout(cls)[1]
+
+    def __index__(self) -> int:
+        """The address, which is how a struct crosses into a kernel."""
+        return ctypes.addressof(self._memory)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        offset, field_type = _layout(type(self))[0][name]
+        if isinstance(field_type, SpanType):
+            stored = field_type.stored
+            if not value.flags.c_contiguous or (isinstance(stored, types.Number) and value.dtype != stored.name):
+                raise TypeError(f"{name} takes a contiguous array of {stored}")
+            self._memory[offset // _WORD : offset // _WORD + 2] = value.ctypes.data, len(value)
+        else:
+            self._scalar(offset, field_type).value = value
+        if isinstance(field_type, SpanType | StructType):
+            self.__dict__[name] = value
+
+    def __getattr__(self, name: str) -> Any:
+        fields = _layout(type(self))[0]
+        if name not in fields:
+            raise AttributeError(name)
+        return self._scalar(*fields[name]).value
+
+    def _scalar(self, offset: int, field_type: types.Type) -> Any:
+        return _C_SCALARS.get(field_type, ctypes.c_int64).from_buffer(self._memory, offset)
+
+
+register_model(StructType)(models.OpaqueModel)
+
+
+@infer_getattr
+class _TypeField(AttributeTemplate):
+    key = StructType
+
+    def generic_resolve(self, struct: StructType, name: str) -> Any:
+        return _layout(struct.declaration)[0].get(name, (0, None))[1]
+
+
+def _field(context: Any, builder: Any, struct: StructType, pointer: Any, name: str) -> tuple[types.Type, Any]:
+    offset, field_type = _layout(struct.declaration)[0][name]
+    address = builder.gep(pointer, [context.get_constant(types.int64, offset)], inbounds=True)
+    return field_type, builder.bitcast(address, context.get_data_type(field_type).as_pointer())
+
+
+@lower_getattr_generic(StructType)
+def _lower_read(context: Any, builder: Any, struct: StructType, pointer: Any, name: str) -> Any:
+    return context.unpack_value(builder, *_field(context, builder, struct, pointer, name))
+
+
+@lower_setattr_generic(StructType)
+def _lower_write(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
+    field_type, address = _field(context, builder, signature.args[0], args[0], name)
+    context.pack_value(builder, field_type, context.cast(builder, args[1], signature.args[1], field_type), address)
+
+
+@unbox(StructType)
+def _unbox(struct: StructType, address: Any, c: Any) -> NativeValue:
+    return NativeValue(c.pyapi.long_as_voidptr(address))
+
+
+@box(StructType)
+def _box(struct: StructType, pointer: Any, c: Any) -> Any:
+    """A struct that a kernel made reaches Python as its address, good only for handing to another kernel."""
+    return c.box(types.int64, c.builder.ptrtoint(pointer, c.context.get_value_type(types.int64)))
+
+
+@lower_builtin(operator.is_, StructType, StructType)
+def _lower_is(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.icmp_unsigned("==", *args)
