@@ -34,6 +34,8 @@ class ColumnName(Kind):
     """A column of `src`. An optional one may be NULL, and may be absent under its default name."""
 
     optional: bool = False
+    # Its values are names, so a CSV's 1.10 and 1.1 must stay two.
+    holds_names: bool = False
     check = "column"
     expects = "a column name"
 
@@ -100,5 +102,9 @@ class Function:
     columns: Mapping[str, str]
     example: str
     first_look: FirstLook | None = None
+    # The command line's order: the highest of each measure first, where a parameter stands for the measure it names.
+    best_first: tuple[str, ...] = ()
+    # Ties go to the row with the fewest items in these lists, then by their items.
+    tie_lists: tuple[str, ...] = ()
     # Values that the template reads, where several functions share one.
     variant: Mapping[str, object] = field(default_factory=dict)

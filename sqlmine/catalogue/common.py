@@ -6,8 +6,12 @@ FRACTION = Number(0, 1)
 POSITIVE_WHOLE = Number(1, whole=True)
 
 ITEM_SOURCE = Parameter("src", Relation(), "The item table: one row per item of a transaction.", required=True)
-TID_COL = Parameter("tid_col", ColumnName(), "The transaction. Rows where it is NULL are skipped.", "tid")
-ITEM_COL = Parameter("item_col", ColumnName(), "The item. NULL is no item, but its transaction counts.", "item")
+TID_COL = Parameter(
+    "tid_col", ColumnName(holds_names=True), "The transaction. Rows where it is NULL are skipped.", "tid"
+)
+ITEM_COL = Parameter(
+    "item_col", ColumnName(holds_names=True), "The item. NULL is no item, but its transaction counts.", "item"
+)
 DEGREE_COL = Parameter(
     "degree_col",
     ColumnName(optional=True),
@@ -16,7 +20,7 @@ DEGREE_COL = Parameter(
 )
 ATTRIBUTE_COL = Parameter(
     "attribute_col",
-    ColumnName(optional=True),
+    ColumnName(optional=True, holds_names=True),
     "Two items of one attribute are never put together. Used if the source has it; NULL turns it off.",
     "attribute",
 )

@@ -37,6 +37,8 @@ FREQUENT_ITEMSETS = Function(
     },
     example="FROM frequent_itemsets('orders', min_support := 0.02)",
     first_look=FirstLook(_THRESHOLDS, {"top_k": 1000}),
+    best_first=("count",),
+    tie_lists=("items",),
 )
 
 CLOSED_ITEMSETS = replace(
@@ -100,6 +102,8 @@ ASSOCIATION_RULES = Function(
     columns=RULE_SHAPE,
     example="FROM association_rules('orders', min_support := 0.01, min_confidence := 0.5)",
     first_look=FirstLook(_THRESHOLDS, {"top_k": 1000, "min_improvement": 0, "max_length": 4}),
+    best_first=("rank_by",),
+    tie_lists=("antecedent", "consequent"),
 )
 
 FUNCTIONS = (ASSOCIATION_RULES, FREQUENT_ITEMSETS, CLOSED_ITEMSETS, MAXIMAL_ITEMSETS)

@@ -1,0 +1,11 @@
+{#- Leverage is no column. It is compared in whole numbers, so that equal rules tie exactly. -#}
+{% set leverage = "count::HUGEINT * total - antecedent_count::HUGEINT * consequent_count" %}
+{% if measures %}
+ORDER BY
+{% for measure in measures %}
+    {{ leverage if measure == "leverage" else measure | identifier }} DESC{{ "," if lists or not loop.last }}
+{% endfor %}
+{% if lists %}
+    {%+ for list in lists %}len({{ list }}){{ " + " if not loop.last }}{% endfor %}, {{ lists | join(", ") }}
+{% endif %}
+{% endif %}

@@ -1,0 +1,3 @@
+{% for column, type in types.items() %}
+ALTER TABLE {{ table | identifier }} ALTER {{ column | identifier }} TYPE {{ type }};
+{% endfor %}

@@ -1,0 +1,3 @@
+CREATE OR REPLACE TEMP TABLE {{ table | identifier }} AS FROM (
+{{ query }}
+)

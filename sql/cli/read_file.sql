@@ -1,0 +1,1 @@
+FROM {{ reader }}({{ path | literal }})

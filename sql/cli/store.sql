@@ -1,0 +1,1 @@
+CREATE {{ "OR REPLACE " if replace }}TABLE {{ table | identifier }} AS FROM {{ result }} {{ order }}

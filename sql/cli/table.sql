@@ -1,0 +1,1 @@
+FROM {% if schema is defined %}{{ schema | identifier }}.{% endif %}{{ name | identifier }}

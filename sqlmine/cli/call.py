@@ -1,0 +1,64 @@
+"""One call of a declared function, with the arguments that the user gave."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from sqlmine.cli.csv_source import KnownColumns
+from sqlmine.cli.database import sql_text
+from sqlmine.cli.sources import Source
+from sqlmine.declaration import ColumnName, Function, Kind, Relation
+
+K = TypeVar("K", bound=Kind)
+
+
+@dataclass(frozen=True)
+class Call:
+    function: Function
+    given: Mapping[str, object]
+
+    @property
+    def values(self) -> dict[str, object]:
+        """Every argument, defaults included."""
+        return {parameter.name: parameter.default for parameter in self.function.parameters} | dict(self.given)
+
+    @property
+    def relations(self) -> dict[str, str]:
+        """The text given for each relation, the data first."""
+        return {name: str(value) for name, _, value in self._arguments_of(Relation)}
+
+    @property
+    def known_columns(self) -> KnownColumns:
+        columns = [(kind, str(value).lower()) for _, kind, value in self._arguments_of(ColumnName)]
+        return KnownColumns(
+            required={name for kind, name in columns if not kind.optional},
+            holding_names={name for kind, name in columns if kind.holds_names},
+        )
+
+    @property
+    def first_look_fills(self) -> dict[str, object]:
+        first_look, values = self.function.first_look, self.values
+        if first_look is None or any(values[name] is not None for name in first_look.unless):
+            return {}
+        return {name: value for name, value in first_look.fills.items() if values[name] is None}
+
+    @property
+    def order(self) -> str:
+        """The ORDER BY clause that puts the best rows first, or nothing."""
+        measures = [self.values.get(name, name) for name in self.function.best_first]
+        return sql_text("best_first", measures=measures, lists=self.function.tie_lists)
+
+    def query(self, sources: Mapping[str, Source], standalone: bool = False) -> str:
+        """A standalone query reads the sources itself, and sorts its rows."""
+        arguments = {**self.given, **{name: name for name in sources}}
+        order = self.order if standalone else ""
+        return sql_text(
+            "call", function=self.function, arguments=arguments, sources=sources, standalone=standalone, order=order
+        )
+
+    def _arguments_of(self, kind: type[K]) -> list[tuple[str, K, object]]:
+        return [
+            (parameter.name, parameter.kind, value)
+            for parameter in self.function.parameters
+            if isinstance(parameter.kind, kind) and (value := self.values[parameter.name]) is not None
+        ]

@@ -1,0 +1,61 @@
+"""Opens the command's connection, and runs the templates of sql/cli on it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from sqlmine.cli.errors import Failure, explaining
+from sqlmine.cli.signals import scratch_folder
+from sqlmine.registration import connect
+from sqlmine.templates import render
+
+Connection = duckdb.DuckDBPyConnection
+# The temporary table where every command leaves its rows for the writers.
+RESULT = "__sqlmine_result"
+
+
+@dataclass(frozen=True)
+class Database:
+    db: Path | None = None
+    threads: int | None = None
+    memory_limit: str | None = None
+
+    @contextmanager
+    def open(self, writable: bool = False) -> Iterator[Connection]:
+        if self.db and not writable and not self.db.exists():
+            raise Failure(f"--db {self.db} does not exist. Give the path of a DuckDB file.")
+        with scratch_folder() as spill, connect(self.db or ":memory:", bool(self.db) and not writable) as con:
+            run(con, "settings", spill=str(spill), threads=self.threads)
+            if self.memory_limit:
+                with explaining(f"--memory-limit {self.memory_limit} is not a size such as 4GB: "):
+                    run(con, "memory_limit", size=self.memory_limit)
+            yield con
+
+
+def sql_text(template: str, **values: object) -> str:
+    return render(f"cli/{template}.sql", result=RESULT, **values).strip()
+
+
+def run(con: Connection, template: str, **values: object) -> Connection:
+    return con.execute(sql_text(template, **values))
+
+
+def first_row(con: Connection, template: str, **values: object) -> tuple[Any, ...]:
+    """Empty if there is no row."""
+    return next(iter(run(con, template, **values).fetchall()), ())
+
+
+def column_types(con: Connection, query: str) -> dict[str, str]:
+    return dict(run(con, "describe", query=query).fetchall())
+
+
+def result_types(con: Connection) -> dict[str, str]:
+    return column_types(con, sql_text("table", name=RESULT))
+
+
+def result_size(con: Connection) -> int:
+    return int(first_row(con, "count_result")[0])

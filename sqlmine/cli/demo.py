@@ -1,0 +1,58 @@
+"""`sqlmine demo`: a short tour of a made-up shop."""
+
+from pathlib import Path
+from textwrap import indent
+
+import click
+
+from sqlmine.cli.database import RESULT, Connection, Database, run, sql_text
+from sqlmine.cli.errors import Failure, explaining
+from sqlmine.cli.output import Output
+
+_ROWS_SHOWN = 6
+# Each step's query is in sql/cli/demo.
+_TOUR = {
+    "orders": "A grocer's order lines. Mining needs only a transaction (tid) and an item.",
+    "itemsets": "What sells together?",
+    "rules": "What leads to what? No threshold is needed. Lift is how many times likelier than chance a rule is.",
+    "targeted": "Who buys scones? Results are tables, so the rest is plain SQL.",
+}
+_NEXT_STEPS = """Try it from the command line, then on a file of your own:
+
+  sqlmine demo --save orders.csv
+  sqlmine association-rules orders.csv --tid-col tid --item-col item"""
+
+
+@click.command()
+@click.option(
+    "--save",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write the shop's order lines to a new file instead, such as orders.csv.",
+)
+def demo(save: Path | None) -> None:
+    """Take a short tour on built-in example data."""
+    from sqlmine import shop  # pyarrow is slow to import.
+
+    output = Output(save)
+    output.check(inputs=())
+    if save and save.exists():
+        raise Failure(f"--save {save} already exists. Choose another name.")
+    with explaining(), Database().open() as con:
+        con.register("orders", shop.orders())
+        if save:
+            run(con, "load", table=RESULT, query=sql_text("demo/orders"))
+            output.write(con)
+            return
+        for step, caption in _TOUR.items():
+            _show_step(con, caption, sql_text(f"demo/{step}"))
+    click.echo(_NEXT_STEPS)
+
+
+def _show_step(con: Connection, caption: str, query: str) -> None:
+    from sqlmine.cli.table import print_table  # rich is slow to import.
+
+    click.secho(caption + "\n", bold=True)
+    click.secho(indent(query, "  ") + "\n", fg="cyan")
+    run(con, "load", table=RESULT, query=query)
+    print_table(con, limit=_ROWS_SHOWN, advice="")
+    click.echo()

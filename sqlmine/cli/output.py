@@ -1,0 +1,108 @@
+"""Sends the result where the user asked: a terminal, a pipe or a file."""
+
+import glob
+import gzip
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlmine.cli.console import activity, counted, note
+from sqlmine.cli.database import Connection, result_size, run
+from sqlmine.cli.errors import Failure, explaining
+from sqlmine.cli.signals import scratch_folder
+from sqlmine.cli.sources import extension
+from sqlmine.cli.text_formats import write_text
+
+_FORMATS = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".json": "json",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".md": "markdown",
+    ".parquet": "parquet",
+}
+_QUOTED = re.compile(r"'([^']*)'|\"([^\"]*)\"")
+
+
+@dataclass(frozen=True)
+class Output:
+    output: Path | None = None
+    format: str | None = None
+
+    def check(self, inputs: Iterable[str | Path | None]) -> None:
+        """Refuse a bad -o before the work is done. The inputs are paths, globs or queries."""
+        if self.output is None:
+            return
+        self._file_format(self.output)
+        if not self.output.parent.is_dir():
+            raise Failure(f"-o {self.output} is in a folder that does not exist. Create {self.output.parent} first.")
+        read = (path for text in inputs if text for path in _files_named_in(str(text)))
+        if self.output.exists() and any(map(self.output.samefile, read)):
+            raise Failure(f"-o {self.output} would overwrite an input. Choose another name.")
+
+    def write(self, con: Connection, order: str = "") -> None:
+        if self.output:
+            self._write_file(con, self.output, order)
+            return
+        try:
+            self._print(con, order)
+        except BrokenPipeError:
+            # The reader has seen enough. Python's last flush must not meet the closed pipe again.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+    def _print(self, con: Connection, order: str) -> None:
+        form = self.format or ("table" if sys.stdout.isatty() else "csv")
+        if form == "table":
+            from sqlmine.cli.table import print_table  # rich is slow to import.
+
+            print_table(con, order)
+        else:
+            write_text(con, order, form, sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+
+    def _write_file(self, con: Connection, path: Path, order: str) -> None:
+        form = self._file_format(path)
+        with explaining(f"-o {path} cannot be written: "), activity("Writing"), _replacing(path) as draft:
+            if form == "parquet":
+                run(con, "write_parquet", path=str(draft), order=order)
+            else:
+                with gzip.open(draft, "wb", 6) if path.suffix.lower() == ".gz" else draft.open("wb") as file:
+                    write_text(con, order, form, file)
+        note(f"Wrote {counted(result_size(con), 'row')} to {path}.")
+
+    def _file_format(self, path: Path) -> str:
+        implied = _FORMATS.get(extension(path))
+        if self.format == "table":
+            raise Failure("--format table is for the screen. For a readable file, use --format markdown.")
+        if implied == "parquet" and (self.format or path.suffix.lower() == ".gz"):
+            raise Failure(f"-o {path} is a Parquet file, which takes neither --format nor .gz.")
+        if form := self.format or implied:
+            return form
+        raise Failure(f"-o {path} does not tell the format. End it in one of {', '.join(_FORMATS)}, or add --format.")
+
+
+def _files_named_in(text: str) -> Iterator[str]:
+    for name in (text, *map("".join, _QUOTED.findall(text))):
+        expanded = os.path.expanduser(name)
+        yield from filter(os.path.exists, [expanded, *glob.glob(expanded, recursive=True)])
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
+    """Yields a draft, which takes the file's place only once it is whole."""
+    if path.exists() and not path.is_file():
+        yield path  # A device or a pipe must not be replaced.
+        return
+    target = path.resolve()
+    with scratch_folder(target.parent) as folder:
+        draft = folder / target.name
+        yield draft
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)

@@ -1,0 +1,77 @@
+"""Draws the first rows of the result for a person to read."""
+
+import math
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from sqlmine.catalogue.common import RULE_SHAPE
+from sqlmine.cli.console import counted, printable
+from sqlmine.cli.database import Connection, result_size, result_types, run
+
+_ROWS_SHOWN = 20
+_ADVICE = " For all of them, add -o FILE or use a pipe."
+_SIDES = ("antecedent", "consequent")
+# A rule's support, confidence and lift already tell these.
+_RULE_DETAILS = ("antecedent_count", "consequent_count", "total")
+
+
+def print_table(con: Connection, order: str = "", limit: int = _ROWS_SHOWN, advice: str = _ADVICE) -> None:
+    types = result_types(con)
+    rows = run(con, "preview", columns=types, order=order, limit=limit).fetchall()
+    columns = {name: [row[place] for row in rows] for place, name in enumerate(types)}
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    cells = _as_rules(columns) if all(types.get(side, "").endswith("[]") for side in _SIDES) else columns
+    for name, values in cells.items():
+        is_number = any(isinstance(value, int | float) for value in values)
+        table.add_column(
+            Text(printable(name)), justify="right" if is_number else "left", no_wrap=is_number, overflow="fold"
+        )
+    for row in zip(*(_column_text(name, values) for name, values in cells.items()), strict=True):
+        table.add_row(*map(Text, row))
+    console = Console(highlight=False)
+    console.print(table)
+    size = result_size(con)
+    footer = f"The first {len(rows)} of {size:,} rows.{advice}" if len(rows) < size else counted(size, "row") + "."
+    console.print(Text(footer, style="dim"))
+
+
+def _as_rules(columns: dict[str, list]) -> dict[str, list]:
+    hidden = (*_SIDES, *(_RULE_DETAILS if columns.keys() >= RULE_SHAPE.keys() else ()))
+    sides = zip(*(columns[side] for side in _SIDES), strict=True)
+    rules = [f"{_items(left)} → {_items(right)}".strip() for left, right in sides]
+    title = "antecedent → consequent" if "rule" in columns else "rule"
+    return {title: rules} | {name: values for name, values in columns.items() if name not in hidden}
+
+
+def _items(items: list[str | None] | None) -> str:
+    """Quotes keep an item such as "salt, coarse" in one piece."""
+    texts = ("NULL" if item is None else item for item in items or ())
+    return ", ".join(f'"{text}"' if "," in text or "→" in text or not text else text for text in texts)
+
+
+def _column_text(name: str, values: list) -> list[str]:
+    places = _decimal_places([value for value in values if isinstance(value, float)])
+    is_count = name == "total" or name.endswith("count")  # Other integers may be years or ids.
+
+    def text(value: object) -> str:
+        match value:
+            case None:
+                return "NULL"
+            case float():
+                return f"{value:,.{places}f}"
+            case int() if is_count:
+                return f"{value:,}"
+            case list():
+                return printable(_items(value))
+        return printable(str(value))
+
+    return list(map(text, values))
+
+
+def _decimal_places(numbers: list[float]) -> int:
+    """Enough for the smallest to show three digits, and at least two."""
+    smallest = min((abs(number) for number in numbers if number and math.isfinite(number)), default=1)
+    return min(max(2, 2 - math.floor(math.log10(smallest))), 12)
