@@ -8,8 +8,8 @@ from sqlmine.udfs.native.compiler import entry_point
 from sqlmine.udfs.native.spans import Int32s, Int64s
 from sqlmine.udfs.native.structs import Struct
 
-# Positions in a search's rows are 32-bit, and a line can take three cells.
-MAX_LINES = 700_000_000
+# Positions in a search's rows are 32-bit, and a line can take two cells.
+MAX_LINES = 1_000_000_000
 
 
 class Baskets(Struct):

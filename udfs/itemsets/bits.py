@@ -30,8 +30,8 @@ def tally(search: Search, parent: Node, branch: int, scope: int, node: Node) -> 
 
 
 @inlined
-def count_all_candidates(node: Node) -> int:
+def count_together(node: Node, leading: int) -> int:
     extent = -1
-    for entry in node.live[: node.candidates]:
+    for entry in node.live[:leading]:
         extent &= entry.slot
     return count_bits(extent)

@@ -6,6 +6,7 @@ from sqlmine.udfs.core.baskets import Baskets
 from sqlmine.udfs.itemsets.lists import END
 from sqlmine.udfs.itemsets.nodes import LISTS, NO_ITEM, Node
 from sqlmine.udfs.native.compiler import entry_point
+from sqlmine.udfs.native.lanes import STRIDE
 from sqlmine.udfs.native.spans import Bytes, Int32s, Int64s
 from sqlmine.udfs.native.structs import Struct
 
@@ -31,15 +32,14 @@ def _fill_rows(baskets: Baskets, census: _Census, ground: Node) -> None:
     is_used, last_basket, counts = census.is_used, census.last_basket, census.counts
     at = 0
     for basket in range(len(starts) - 1):
-        ground.occurrences[basket], cells[at] = at, 1
+        ground.occurrences[basket], cells[at] = at, -1
         at += 1
         for item in items[starts[basket] : starts[basket + 1]]:
             is_new = (last_basket[item] != basket) & (is_used[item] != 0)
             last_basket[item], cells[at] = basket, item
             counts[item] += is_new
             at += is_new
-        cells[at] = END
-        at += 1
+    cells[at] = END
 
 
 @entry_point
@@ -47,7 +47,7 @@ def _find_clashes(ground: Node, attributes: _Attributes) -> None:
     """Marks the attributes of which some basket holds two items."""
     for start in ground.occurrences:
         at = start + 1
-        while ground.cells[at] != END:
+        while 0 <= ground.cells[at] < END:
             attribute = attributes.of_item[ground.cells[at]]
             attributes.clashes[attribute] |= attributes.last_basket[attribute] == start
             attributes.last_basket[attribute] = start
@@ -60,16 +60,15 @@ def lay_ground(baskets: Baskets, is_used: np.ndarray) -> tuple[Node, np.ndarray]
     live = np.zeros((items + 1, 3), np.int64)
     live[:, 0] = np.arange(items + 1)
     live[items, :2] = NO_ITEM, baskets.total
-    occurrence_starts = np.zeros(items + 2, np.int32)
-    occurrence_starts[-1] = rows
     ground = Node(
         layout=LISTS,
         live=live,
         candidates=items + 1,
         next_branch=items,
-        cells=np.empty(len(baskets.items) + 2 * rows, np.int32),
+        cells=np.empty(len(baskets.items) + rows + STRIDE, np.int32),
         occurrences=np.empty(rows, np.int32),
-        occurrence_starts=occurrence_starts,
+        list_starts=np.zeros(items + 1, np.int32),
+        list_ends=np.full(items + 1, rows, np.int32),
     )
     counts = np.zeros(items, np.int64)
     _fill_rows(
@@ -81,7 +80,7 @@ def lay_ground(baskets: Baskets, is_used: np.ndarray) -> tuple[Node, np.ndarray]
 
 
 def rivalry_of(ground: Node, attribute_of_item: list[int] | None) -> np.ndarray:
-    """Each item's attribute, or 0. Items that never meet need no keeping apart, which leaves the search its shortcuts."""
+    """Each item's attribute, or 0. Items that never meet get 0 too, which leaves the search its shortcuts."""
     if attribute_of_item is not None:
         of_item = np.array(attribute_of_item, np.int32)
         clashes = np.zeros(of_item.max() + 1, np.uint8)

@@ -111,8 +111,8 @@ def project(search: Search, node: Node) -> None:
 
 
 @inlined
-def count_all_candidates(node: Node) -> int:
-    wanted, count = _mask_of(node.live[: node.candidates]), 0
+def count_together(node: Node, leading: int) -> int:
+    wanted, count = _mask_of(node.live[:leading]), 0
     for row in range(len(node.masks)):
         count += node.weights[row] if node.masks[row] & wanted == wanted else 0
     return count

@@ -12,6 +12,7 @@ from sqlmine.udfs.core.results import Results
 from sqlmine.udfs.core.runner import Runner
 from sqlmine.udfs.core.workspace import Workspace
 from sqlmine.udfs.itemsets.ground import lay_ground, rivalry_of
+from sqlmine.udfs.itemsets.lists import new_batch
 from sqlmine.udfs.itemsets.nodes import WORD, Search
 from sqlmine.udfs.itemsets.search import explore
 
@@ -30,7 +31,9 @@ class Miner:
         def new_search(work: Workspace) -> Search:
             places = max(len(self.counts) + 1, WORD)
             totals, touched = np.zeros(places, np.int64), np.empty(places, np.int32)
-            return Search(work=work, rivalry=self._rivalry, totals=totals, touched=touched, **settings)
+            return Search(
+                work=work, rivalry=self._rivalry, totals=totals, touched=touched, batch=new_batch(places), **settings
+            )
 
         with self._runner.workspace(results) as work:
             first = new_search(work)

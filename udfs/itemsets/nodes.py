@@ -51,11 +51,23 @@ class Node(Struct):
     masks: Int64s
     weights: Int32s
 
-    # LISTS: each row is a weight, places in `live`, and END. Candidate j is in the rows that start at
-    # occurrences[occurrence_starts[j]:occurrence_starts[j + 1]].
+    # LISTS: each row is its weight, negated, then places in `live`. The next row's weight, or END, closes it.
+    # Candidate j is in the rows that start at occurrences[list_starts[j]:list_ends[j]].
     cells: Int32s
     occurrences: Int32s
-    occurrence_starts: Int32s
+    list_starts: Int32s
+    list_ends: Int32s
+
+
+class Batch(Struct):
+    """Some rows' places laid end to end, so that loops over them need not stop at each row's end.
+
+    Rows are short, and the processor would mispredict most of those stops.
+    """
+
+    places: Int32s
+    values: Int64s  # One for each place, and one more.
+    row_ends: Int32s  # After a leading 0.
 
 
 class Search(Struct):
@@ -75,6 +87,7 @@ class Search(Struct):
     # Indexed by a place in a node's live items. `totals` is all zeros between uses.
     totals: Int64s
     touched: Int32s
+    batch: Batch
 
     # The root, once it has been opened.
     opened: Node

@@ -1,4 +1,4 @@
-"""What the search does at a node when it looks for rules: the node is an antecedent, and each live item a consequent."""
+"""What the search does at a node when it looks for rules: the node is an antecedent, each live item a consequent."""
 
 from sqlmine.udfs.core.workspace import new_int64s
 from sqlmine.udfs.itemsets.conditions import (

@@ -2,7 +2,7 @@
 
 from sqlmine.udfs.core.sorting import sort
 from sqlmine.udfs.core.workspace import Workspace, new_int64s, spend
-from sqlmine.udfs.itemsets import bits, lists, masks, report_itemsets, report_rules
+from sqlmine.udfs.itemsets import bits, list_building, lists, masks, report_itemsets, report_rules
 from sqlmine.udfs.itemsets.nodes import (
     BITS,
     FREQUENT,
@@ -84,23 +84,38 @@ def _project(search: Search, parent: Node, branch: int, scope: int, node: Node) 
     if parent.layout == BITS or (parent.layout == LISTS and node.count <= WORD):
         node.layout = BITS
     elif parent.layout == LISTS and len(node.live) > WORD:
-        lists.project_to_lists(search, parent, branch, scope, node)
+        list_building.project_to_lists(search, parent, branch, scope, node)
     else:
         if parent.layout == LISTS:
             lists.project_to_masks(search, parent, branch, scope, node)
         masks.project(search, node)
 
 
-@kernel
-def _are_candidates_frequent_together(search: Search, node: Node) -> bool:
-    for entry in node.live[: node.candidates]:
-        if has_rivals(search, entry.item):
-            return False
+@inlined
+def _count_together(node: Node, leading: int) -> int:
+    """The transactions that hold all of the first candidates."""
     if node.layout == BITS:
-        return bits.count_all_candidates(node) >= search.min_count
-    if node.layout == MASKS:
-        return masks.count_all_candidates(node) >= search.min_count
-    return lists.count_all_candidates(node) >= search.min_count
+        return bits.count_together(node, leading)
+    return masks.count_together(node, leading) if node.layout == MASKS else lists.count_together(node, leading)
+
+
+@kernel
+def _look_ahead(search: Search, node: Node) -> int:
+    """The first branch that can hold a maximal set.
+
+    If the first candidates are frequent together, the last of them fits into every set of the branches before it.
+    """
+    fits, too_many = 1, node.candidates + 1
+    if len(search.rivalry):
+        for i in range(node.candidates - 1, -1, -1):
+            too_many = i + 1 if has_rivals(search, node.live[i].item) else too_many
+    while fits + 1 < too_many:
+        leading = min(2 * fits, (fits + too_many) // 2)
+        if _count_together(node, leading) >= search.min_count:
+            fits = leading
+        else:
+            too_many = leading
+    return fits - 1
 
 
 @inlined
@@ -120,9 +135,7 @@ def _open(search: Search, parent: Node, branch: int, node: Node) -> bool:
     if node.candidates > 1:
         _sort_candidates(search.work, node)
     _project(search, parent, branch, scope, node)
-    node.next_branch = 0
-    if search.goal == MAXIMAL and node.candidates > 1 and _are_candidates_frequent_together(search, node):
-        node.next_branch = node.candidates - 1  # Every other branch leaves out a candidate that would fit.
+    node.next_branch = _look_ahead(search, node) if search.goal == MAXIMAL else 0
     return True
 
 

@@ -41,7 +41,7 @@ class _Kernel(CPUDispatcher):
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """A compiled function that only other kernels call."""
-    return cast(Callable[P, R], _Kernel(function, no_cpython_wrapper=True))
+    return cast(Callable[P, R], _Kernel(function, no_cpython_wrapper=True, forceinline=False))
 
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:

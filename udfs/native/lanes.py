@@ -1,4 +1,4 @@
-"""Sixty-four 32-bit counters held in vector registers, one for each bit of a word."""
+"""Vector operations. LLVM maps them to whatever width the processor has."""
 
 from typing import Any
 
@@ -10,11 +10,20 @@ from sqlmine.udfs.native.intrinsics import operation
 from sqlmine.udfs.native.spans import SpanType, element_address
 
 LANES = 64
-_COUNTER = ir.IntType(32)
-_VECTOR = ir.VectorType(_COUNTER, LANES)
+STRIDE = 16
+_INT32, _INT64 = ir.IntType(32), ir.IntType(64)
+_INT32S = SpanType(types.int32)
+_VECTOR = ir.VectorType(_INT32, LANES)
+
+
+def _spread(builder: Any, value: Any, lanes: int) -> Any:
+    first = builder.insert_element(ir.VectorType(value.type, lanes)(None), value, _INT32(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INT32, lanes)(None))
 
 
 class _CountersType(types.Type):
+    """A 32-bit counter for each bit of a word, held in registers."""
+
     def __init__(self) -> None:
         super().__init__("Counters")
 
@@ -36,12 +45,32 @@ def zero_counters(context: Any, builder: Any) -> Any:
 @operation(_COUNTERS, _COUNTERS, types.int64, types.int64)
 def add_where_set(context: Any, builder: Any, counters: Any, mask: Any, weight: Any) -> Any:
     """Adds the weight to each counter whose bit is set."""
-    first = builder.insert_element(_VECTOR(None), builder.trunc(weight, _COUNTER), _COUNTER(0))
-    raised = builder.add(counters, builder.shuffle_vector(first, first, _VECTOR(None)))
+    raised = builder.add(counters, _spread(builder, builder.trunc(weight, _INT32), LANES))
     return builder.select(builder.bitcast(mask, ir.VectorType(ir.IntType(1), LANES)), raised, counters)
 
 
-@operation(types.none, _COUNTERS, SpanType(types.int32))
+@operation(types.none, _COUNTERS, _INT32S)
 def store_counters(context: Any, builder: Any, counters: Any, target: Any) -> None:
-    address = element_address(context, builder, target, ir.IntType(64)(0), LANES)
+    address = element_address(context, builder, target, _INT64(0), LANES)
     builder.store(counters, builder.bitcast(address, _VECTOR.as_pointer()), align=4)
+
+
+def _vector_address(context: Any, builder: Any, span: Any, at: Any, element: ir.IntType) -> Any:
+    address = element_address(context, builder, span, at, STRIDE)
+    return builder.bitcast(address, ir.VectorType(element, STRIDE).as_pointer())
+
+
+@operation(types.int64, _INT32S, types.int64, types.int64, _INT32S, types.int64)
+def copy_while_below(context: Any, builder: Any, source: Any, at: Any, bound: Any, target: Any, to: Any) -> Any:
+    """Copies STRIDE values, and returns how many of the first are in [0, bound). Both spans need the room."""
+    values = builder.load(_vector_address(context, builder, source, at, _INT32), align=4)
+    builder.store(values, _vector_address(context, builder, target, to, _INT32), align=4)
+    is_outside = builder.icmp_unsigned(">=", values, _spread(builder, builder.trunc(bound, _INT32), STRIDE))
+    outside = builder.zext(builder.bitcast(is_outside, ir.IntType(STRIDE)), _INT64)
+    return builder.cttz(builder.or_(outside, _INT64(1 << STRIDE)), ir.IntType(1)(1))
+
+
+@operation(types.none, SpanType(types.int64), types.int64, types.int64)
+def fill_stride(context: Any, builder: Any, target: Any, to: Any, value: Any) -> None:
+    """Sets STRIDE values."""
+    builder.store(_spread(builder, value, STRIDE), _vector_address(context, builder, target, to, _INT64), align=8)

@@ -1,0 +1,157 @@
+"""Builds a node in the list layout from its parent's rows: filters, renumbers, merges and indexes them."""
+
+from sqlmine.udfs.core.hashing import scramble, table_bits, table_slot
+from sqlmine.udfs.core.workspace import Workspace, new_int32s, new_int64s, new_zeros
+from sqlmine.udfs.itemsets.lists import END, gather, rows_with
+from sqlmine.udfs.itemsets.nodes import CLOSED, FREQUENT, LISTS, Batch, Node, Search
+from sqlmine.udfs.native.compiler import inlined, kernel
+from sqlmine.udfs.native.intrinsics import choose
+from sqlmine.udfs.native.lanes import STRIDE, copy_while_below
+from sqlmine.udfs.native.spans import Int32s, Int64s
+
+_LOW_HALF = 0xFFFFFFFF
+
+
+@inlined
+def _renumber(batch: Batch, rows: int, new_place: Int64s) -> None:
+    """Keeps the places that `new_place` gives a number, which is one more than their place in the child."""
+    places, kept_before, row_ends = batch.places, batch.values, batch.row_ends
+    kept_before[0] = kept = 0
+    for i in range(row_ends[rows]):
+        place = new_place[places[i]] - 1
+        places[kept] = place
+        kept += place >= 0
+        kept_before[i + 1] = kept
+    for row in range(1, rows + 1):
+        row_ends[row] = kept_before[row_ends[row]]
+
+
+@inlined
+def _sum_signatures(batch: Batch, rows: int, signatures: Int64s) -> None:
+    places, sums, running = batch.places, batch.values, 0
+    for i in range(batch.row_ends[rows]):
+        running += signatures[places[i]]
+        sums[i + 1] = running
+
+
+@kernel
+def _absorb(cells: Int32s, twin: int, row: Int32s, keyed: int, marks: Int32s, mark: int) -> bool:
+    """If the row and its twin agree on the places below `keyed`, leaves in the twin only the places that they share."""
+    unmatched, end = 0, twin + 1
+    for place in row:
+        marks[place] = mark
+        unmatched += place < keyed
+    while 0 <= cells[end] < END:
+        if (cells[end] < keyed) & (marks[cells[end]] != mark):
+            return False
+        unmatched -= cells[end] < keyed
+        end += 1
+    if unmatched:
+        return False
+    kept = twin + 1
+    for place in cells[twin + 1 : end]:
+        cells[kept] = place
+        kept += marks[place] == mark
+    for gap in range(kept, end):
+        cells[gap] = END
+    return True
+
+
+@inlined
+def _new_signatures(work: Workspace, node: Node, keyed: int) -> Int64s:
+    """Summed over a row, the high half hashes its keyed places and the low half counts its candidates."""
+    signatures = new_int64s(work, len(node.live))
+    for place in range(len(node.live)):
+        signatures[place] = (scramble(place) & ~_LOW_HALF) * (place < keyed) + (place < node.candidates)
+    return signatures
+
+
+@inlined
+def _append_row(cells: Int32s, start: int, weight: int, places: Int32s, length: int) -> int:
+    cells[start] = -weight
+    for at in range(0, length, STRIDE):
+        copy_while_below(places, at, 0, cells, start + 1 + at)
+    cells[start + 1 + length] = END
+    return start + 1 + length
+
+
+@kernel
+def _copy_rows(search: Search, from_cells: Int32s, rows: Int32s, scope: int, node: Node) -> Int32s:
+    """Fills the node's cells with these rows, merged. Returns where each starts, and then where the last ends."""
+    work, cells, batch = search.work, node.cells, search.batch
+    places, sums, row_ends = batch.places, batch.values, batch.row_ends
+    starts = new_int32s(work, len(rows) + 1)
+    # For closed sets, an excluded item matters only where every row has it.
+    keyed = node.candidates if search.goal == CLOSED else len(node.live)
+    scratch_mark, bits, signatures = work.scratch_used, table_bits(len(rows)), _new_signatures(work, node, keyed)
+    table, hashes, marks = new_zeros(work, 1 << bits), new_int32s(work, len(rows)), new_zeros(work, len(node.live))
+    kept = end = 0
+    while len(rows):
+        taken = gather(search, from_cells, rows, scope)
+        _renumber(batch, taken, search.totals)
+        _sum_signatures(batch, taken, signatures)
+        for row in range(taken):
+            first, last, weight = row_ends[row], row_ends[row + 1], -from_cells[rows[row]]
+            signature = sums[last] - sums[first]
+            is_useful = (last - first > 1) & (signature & _LOW_HALF != 0)  # Else it adds to no pair that is counted.
+            slot = table_slot(signature >> 32, bits)
+            twin = table[slot]
+            is_alike = is_useful & (twin < kept) & (hashes[twin] == signature >> 32)
+            if is_alike and _absorb(cells, starts[twin], places[first:last], keyed, marks, len(rows) - row):
+                cells[starts[twin]] -= weight
+            else:
+                table[slot], starts[kept], hashes[kept] = choose(is_useful, kept, twin), end, signature >> 32
+                end = choose(is_useful, _append_row(cells, end, weight, places[first:], last - first), end)
+                kept += is_useful
+        rows = rows[taken:]
+    starts[kept], cells[end] = end, END
+    work.scratch_used = scratch_mark
+    return starts[: kept + 1]
+
+
+@kernel
+def _index_rows(work: Workspace, starts: Int32s, node: Node) -> None:
+    """Lists each candidate's rows. All other cells share one last slot, which saves a test for each."""
+    cells, candidates = node.cells, node.candidates
+    list_starts, list_ends, size = new_int32s(work, candidates + 1), new_int32s(work, candidates + 1), 0
+    for place in range(candidates):
+        list_starts[place] = list_ends[place] = size
+        size += min(node.live[place].frequency, len(starts))
+    list_ends[candidates] = size
+    occurrences, start = new_int32s(work, size + 1), 0
+    for at in range(starts[len(starts) - 1]):
+        start = choose(cells[at] < 0, at, start)
+        place = min(cells[at] & _LOW_HALF, candidates)
+        slot = list_ends[place]
+        occurrences[slot], list_ends[place] = start, slot + (place < candidates)
+    node.occurrences, node.list_starts, node.list_ends = occurrences, list_starts, list_ends
+
+
+@kernel
+def _sort_rows(starts: Int32s, node: Node) -> None:
+    """Writes the rows again from the lists, last place first. Until then a row's first cell says where to write."""
+    cells = node.cells
+    for row in range(len(starts) - 1):
+        cells[starts[row] + 1] = starts[row + 1] - 1
+    for place in range(node.candidates - 1, -1, -1):
+        for start in rows_with(node, place):
+            at = cells[start + 1]
+            cells[start + 1] = at - 1
+            cells[at] = place
+
+
+@inlined
+def project_to_lists(search: Search, parent: Node, branch: int, scope: int, node: Node) -> None:
+    new_place, live, rows = search.totals, node.live, rows_with(parent, branch)
+    size = len(rows) + 2 * STRIDE
+    for i in range(len(live)):
+        new_place[live[i].slot] = i + 1
+        size += min(live[i].frequency, len(rows))
+    node.layout, node.cells = LISTS, new_int32s(search.work, size)
+    starts = _copy_rows(search, parent.cells, rows, scope, node)
+    for entry in live:
+        new_place[entry.slot] = 0
+    _index_rows(search.work, starts, node)
+    if search.goal == FREQUENT:
+        # A child then reads only the part of each row before its own item.
+        _sort_rows(starts, node)
