@@ -9,6 +9,7 @@ import operator
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar, overload
 
+import numpy as np
 from numba import config, types
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
@@ -32,6 +33,8 @@ class Span(Generic[T]):
         def __len__(self) -> int: ...
         def __iter__(self) -> Iterator[T]: ...
         def __getattr__(self, name: str) -> Any: ...
+        # Lets Python code assign an array to a struct's span field.
+        def __set__(self, struct: object, value: "Span[T] | np.ndarray") -> None: ...
 
 
 class SpanType(types.IterableType):

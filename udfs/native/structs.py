@@ -47,17 +47,6 @@ def numba_type(annotation: Any) -> types.Type:
     return types.BaseTuple.from_types([numba_type(part) for part in get_type_hints(annotation).values()], annotation)
 
 
-@cache
-def _layout(declaration: "type[Struct]") -> tuple[dict[str, tuple[int, types.Type]], int]:
-    """Each field's offset and type, and the size in bytes."""
-    fields, size = {}, 0
-    for name, annotation in get_type_hints(declaration, include_extras=True).items():
-        if not name.startswith("_"):
-            fields[name] = size, numba_type(annotation)
-            size += 2 * _WORD if isinstance(fields[name][1], SpanType) else _WORD
-    return fields, size
-
-
 class Struct:
     """Fields start as zero. From Python, a span field takes a contiguous NumPy array, which the struct keeps alive."""
 
@@ -69,15 +58,26 @@ class Struct:
             setattr(self, name, value)
 
     @classmethod
+    @cache
+    def field_layout(cls) -> tuple[dict[str, tuple[int, types.Type]], int]:
+        """Each field's offset and type, and the size in bytes."""
+        fields, size = {}, 0
+        for name, annotation in get_type_hints(cls, include_extras=True).items():
+            if not name.startswith("_"):
+                fields[name] = size, numba_type(annotation)
+                size += 2 * _WORD if isinstance(fields[name][1], SpanType) else _WORD
+        return fields, size
+
+    @classmethod
     def size(cls) -> int:
-        return _layout(cls)[1]
+        return cls.field_layout()[1]
 
     def __index__(self) -> int:
         """The address, which is how a struct crosses into a kernel."""
         return ctypes.addressof(self._memory)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        offset, field_type = _layout(type(self))[0][name]
+        offset, field_type = self.field_layout()[0][name]
         if isinstance(field_type, SpanType):
             stored = field_type.stored
             if not value.flags.c_contiguous or (isinstance(stored, types.Number) and value.dtype != stored.name):
@@ -89,7 +89,7 @@ class Struct:
             self.__dict__[name] = value
 
     def __getattr__(self, name: str) -> Any:
-        fields = _layout(type(self))[0]
+        fields = self.field_layout()[0]
         if name not in fields:
             raise AttributeError(name)
         return self._scalar(*fields[name]).value
@@ -106,11 +106,11 @@ class _TypeField(AttributeTemplate):
     key = StructType
 
     def generic_resolve(self, struct: StructType, name: str) -> Any:
-        return _layout(struct.declaration)[0].get(name, (0, None))[1]
+        return struct.declaration.field_layout()[0].get(name, (0, None))[1]
 
 
 def _field(context: Any, builder: Any, struct: StructType, pointer: Any, name: str) -> tuple[types.Type, Any]:
-    offset, field_type = _layout(struct.declaration)[0][name]
+    offset, field_type = struct.declaration.field_layout()[0][name]
     address = builder.gep(pointer, [context.get_constant(types.int64, offset)], inbounds=True)
     return field_type, builder.bitcast(address, context.get_data_type(field_type).as_pointer())
 
