@@ -14,7 +14,8 @@ pty = pytest.importorskip("pty")
 # A search that runs for hours, and finds too little to reach max_results.
 ENDLESS = [
     "maximal-itemsets",
-    "SELECT t.range AS tid, i.range AS item FROM range(3000) t, range(300) i WHERE hash(t.range * 300 + i.range) % 10 < 8",
+    "SELECT t.range AS tid, i.range AS item FROM range(3000) t, range(300) i "
+    "WHERE hash(t.range * 300 + i.range) % 10 < 8",
     *("--min-count", "30", "--min-length", "200"),
 ]
 

@@ -1,4 +1,4 @@
-"""Seeded random baskets, shaped so that between them they reach every layout of the search and every change of layout."""
+"""Seeded random baskets, shaped so that between them they reach every layout of the search and every change of it."""
 
 import random
 
