@@ -1,6 +1,8 @@
 import csv
 
+import duckdb
 import pyarrow as pa
+import pytest
 
 from tests.conftest import DATA
 
@@ -45,3 +47,10 @@ def rules(con, function="association_rules", **arguments):
 def known_answers(name):
     path = DATA / "answers" / f"{name}.tsv"
     return list(csv.DictReader(path.read_text().splitlines(), delimiter="\t")) if path.exists() else []
+
+
+def refusal(con, query):
+    """The message of a query that must fail, without DuckDB's copy of the query."""
+    with pytest.raises(duckdb.Error) as raised:
+        con.execute(query).fetchall()
+    return str(raised.value).split("\nLINE ")[0]
