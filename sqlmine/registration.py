@@ -1,5 +1,6 @@
 """Makes the functions ready on a DuckDB connection."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -7,7 +8,7 @@ import duckdb
 
 from sqlmine.catalogue import FUNCTIONS
 from sqlmine.templates import render
-from sqlmine.udfs import UDFS
+from sqlmine.udfs import UDFS, Udf
 
 
 def connect(*args: Any, **kwargs: Any) -> duckdb.DuckDBPyConnection:
@@ -16,18 +17,41 @@ def connect(*args: Any, **kwargs: Any) -> duckdb.DuckDBPyConnection:
 
 
 def register(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
-    """Make every function ready on a connection or cursor, and return it. Nothing is written to the database."""
-    # Through a cursor, the UDFs outlive a rollback of the caller's transaction.
-    with connection.cursor() as cursor:
-        _create_udfs(cursor)
+    """Make every function ready on a connection or cursor, and return it. Nothing is written to the database.
+
+    Inside a transaction, a rollback undoes this too.
+    """
+    if _is_in_transaction(connection):
+        _create_udfs_in_transaction(connection)
+    else:
+        with connection.cursor() as cursor:
+            _create_udfs(cursor, UDFS)
     connection.execute(_macro_script())
     return connection
 
 
-def _create_udfs(cursor: duckdb.DuckDBPyConnection) -> None:
-    for udf in UDFS:
+def _is_in_transaction(connection: duckdb.DuckDBPyConnection) -> bool:
+    query = render("registration/transaction_id.sql")
+    return connection.execute(query).fetchall() == connection.execute(query).fetchall()
+
+
+def _create_udfs_in_transaction(connection: duckdb.DuckDBPyConnection) -> None:
+    """An open transaction would not see what a cursor commits, and making a UDF twice would abort it."""
+    visible = {name for (name,) in connection.execute(render("registration/visible_udfs.sql")).fetchall()}
+    try:
+        _create_udfs(connection, (udf for udf in UDFS if udf.name not in visible))
+    except duckdb.NotImplementedException:
+        # The connection still holds the names of UDFs that were rolled back.
+        raise duckdb.TransactionException(
+            "register: an earlier registration was rolled back, and cannot be repeated inside a transaction. "
+            "Call sqlmine.register before BEGIN."
+        ) from None
+
+
+def _create_udfs(connection: duckdb.DuckDBPyConnection, udfs: Iterable[Udf]) -> None:
+    for udf in udfs:
         try:
-            cursor.create_function(  # type: ignore[call-overload]
+            connection.create_function(  # type: ignore[call-overload]
                 udf.name,
                 udf,
                 list(udf.parameters),

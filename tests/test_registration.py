@@ -47,8 +47,11 @@ def test_a_rollback_keeps_the_functions(database):
 def test_registering_inside_a_transaction_and_again_after_its_rollback(database):
     with duckdb.connect(database) as con:
         con.execute("BEGIN; DELETE FROM t WHERE item = 'jam'")
-        assert itemsets(sqlmine.register(con)) == {("tea",): 2}
-        con.execute("ROLLBACK")
+        assert itemsets(sqlmine.register(sqlmine.register(con))) == {("tea",): 2}
+        con.execute("ROLLBACK; BEGIN")
+        with pytest.raises(duckdb.TransactionException, match="before BEGIN"):
+            sqlmine.register(con)
+        con.execute("COMMIT")
         assert itemsets(sqlmine.register(con)) == COUNTS
 
 
