@@ -21,8 +21,6 @@ def query(tmp_path):
         b"1 2\n3",
         b"1 2 \r\n3 \r\n",
         b"1 2\r3\r",
-        b"1 2\r\n3\n",
-        b"1 2\n3\r\n",
         b"  1 \t 2\t\n\t3\n",
         b"\xef\xbb\xbf1 2\n3\n",
     ],
@@ -31,10 +29,15 @@ def test_spacing_and_line_ends(con, query, content):
     assert con.execute(query(content)).fetchall() == [(1, 1), (1, 2), (2, 3)]
 
 
-@pytest.mark.parametrize("end", [b"\n", b"\r\n"])
+@pytest.mark.parametrize("end", [b"\n", b"\r\n", b"\r"])
 def test_an_empty_line_is_a_transaction(con, query, end):
     content = end.join([b"", b"1", b"", b" ", b"2", b""])
     assert con.execute(query(content)).fetchall() == [(1, None), (2, 1), (3, None), (4, None), (5, 2)]
+
+
+@pytest.mark.parametrize("content", [b"1\r\n2\n3\n", b"1\n2\r\n3\r\n"])
+def test_mixed_line_ends_are_refused_rather_than_miscounted(con, query, content):
+    assert "CSV Parser state machine" in refusal(con, query(content))
 
 
 def test_an_empty_file_keeps_the_columns(con, query):
@@ -52,8 +55,9 @@ def test_a_long_line(con, query):
     assert con.sql(query(content)).aggregate("count(*), max(tid)").fetchall() == [(400_000, 1)]
 
 
-def test_line_numbers_hold_in_a_file_of_many_blocks(con, query):
-    content = "".join(f"{line}{' ' * 60}\n" for line in range(1, 600_001)).encode()
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_line_numbers_hold_in_a_file_of_many_blocks(con, query, end):
+    content = "".join((f"{line:<200}" if line % 3 else "") + end for line in range(1, 600_001)).encode()
     assert con.sql(query(content)).aggregate("count(*), bool_and(tid = item)").fetchall() == [(600_000, True)]
 
 

@@ -28,6 +28,8 @@ class Failure(click.ClickException):
 def reason(error: duckdb.Error, function: Function | None = None) -> str:
     """DuckDB's message, without the query that we wrote and with options in place of the function's parameters."""
     text = _QUOTED_QUERY.sub("", _ERROR_CLASS.sub("", str(error))).strip()
+    if "CSV Parser state machine" in text:
+        return "the file may have line ends of mixed kinds. Save it with one kind, LF or CRLF."
     if function is None or not text.startswith(f"{function.name}: "):
         return text
     names = {parameter.name for parameter in function.parameters}
