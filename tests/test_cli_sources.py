@@ -90,6 +90,11 @@ def test_compressed_and_parquet_files():
     assert counts(compressed) == counts("lines.parquet") == counts("'*.parquet'") == COUNTS
 
 
+def test_baskets_with_mixed_line_ends():
+    Path("mixed.dat").write_bytes(b"1\n2\r\n3\r\n")
+    assert "line ends of mixed kinds" in fail("frequent-itemsets mixed.dat")
+
+
 def test_baskets_of_integers():
     name = saved("1 2\n1\n", "baskets.dat")
     assert counts(name) == {(1,): 2, (2,): 1, (1, 2): 1}
@@ -102,12 +107,12 @@ def test_queries(query):
     assert counts("", query) == COUNTS
 
 
-@pytest.mark.parametrize("name", ["Order Lines", "shop.lines"])
+@pytest.mark.parametrize("name", ["Order Lines", "sales.lines"])
 def test_tables(name):
-    script = "CREATE TABLE \"order lines\" AS FROM 'lines.csv'; CREATE SCHEMA shop; "
-    succeed("sql --db shop.db --write", script + 'CREATE VIEW shop.lines AS FROM "order lines"')
+    script = "CREATE TABLE \"order lines\" AS FROM 'lines.csv'; CREATE SCHEMA sales; "
+    succeed("sql --db shop.db --write", script + 'CREATE VIEW sales.lines AS FROM "order lines"')
     assert counts("--db shop.db", name) == COUNTS
-    assert "order lines, shop.lines" in fail("frequent-itemsets orders --db shop.db")
+    assert "order lines, sales.lines" in fail("frequent-itemsets orders --db shop.db")
 
 
 @pytest.mark.parametrize(

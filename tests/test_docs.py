@@ -56,7 +56,7 @@ def test_the_examples_of_a_page(page, con, tmp_path, monkeypatch):
         elif language == "console":
             run_session(block)
         else:
-            for line in block.splitlines():
+            for line in re.split(r"\n| && ", block):
                 run_command(line)
 
 

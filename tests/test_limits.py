@@ -24,8 +24,12 @@ con.execute('''
     FROM range(3000) t, range(300) i WHERE hash(t.range * 300 + i.range) % 10 < 8
 ''')
 try:
-    con.execute("FROM maximal_itemsets('t', min_count := 30, min_length := 200)").fetchall()
-except (KeyboardInterrupt, duckdb.InterruptException):
+    try:
+        con.execute("FROM maximal_itemsets('t', min_count := 30, min_length := 200)").fetchall()
+    except duckdb.Error as error:
+        # DuckDB wraps an interrupt that is raised inside a UDF. From a worker thread, it follows the query's error.
+        print("interrupted" if "KeyboardInterrupt" in str(error) else error)
+except KeyboardInterrupt:
     print("interrupted")
 print(con.execute("SELECT count(*) FROM frequent_itemsets('t', min_count := 1, max_length := 1)").fetchone()[0])
 try:

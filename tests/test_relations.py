@@ -34,6 +34,13 @@ def test_sources(con, setup, source):
     assert itemsets(con, src=source) == COUNTS
 
 
+def test_a_file_whose_extension_is_also_a_python_name(con):
+    import csv  # noqa: F401
+
+    con.execute("COPY t TO 'sales.csv'")
+    assert con.execute("SELECT count(*) FROM frequent_itemsets('sales.csv')").fetchall() == [(3,)]
+
+
 def test_a_data_frame_by_its_variable_name(con):
     frame = pd.DataFrame({"tid": [1, 1, 2], "item": ["tea", "jam", "tea"]})  # noqa: F841
     assert con.sql("FROM frequent_itemsets('frame', min_count := 2)").fetchall() == [(["tea"], 2, 1.0)]

@@ -69,7 +69,7 @@ def _detect_layout(con: Connection, path: str, options: CsvOptions, known: Known
     if len(types) == 1 and len(known.required) > 1:
         raise Failure(
             f"{path} reads as one column, '{next(iter(types))[:80]}'. "
-            "Give its --delimiter, or --skip the lines above its header."
+            "Give its --delimiter, --skip the lines above its header, or look for a double quote that is not closed."
         )
     return _Layout(path, options, skip, delimiter, types, *formats)
 

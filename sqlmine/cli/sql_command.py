@@ -1,5 +1,6 @@
 """`sqlmine sql`: any SQL, with the functions ready."""
 
+import re
 from typing import Any
 
 import click
@@ -11,6 +12,7 @@ from sqlmine.cli.errors import Failure, explaining
 from sqlmine.cli.output import Output
 
 _VIEW = "__sqlmine_last_statement"
+_LISTING = re.compile(r"\s*(show|pragma)\b", re.IGNORECASE)
 
 
 @click.command(params=[*options.OUTPUT_OPTIONS, *options.DATABASE_OPTIONS])
@@ -51,5 +53,10 @@ def _run_statements(con: Connection, query: str) -> bool:
         raise
     if relation is None:
         return False
+    last = con.extract_statements(query)[-1]
+    if _LISTING.match(last.query):
+        # Read first, or it would list our own view and table.
+        relation = con.from_arrow(relation.to_arrow_table())
     relation.query(_VIEW, sql_text("load", table=RESULT, query=sql_text("table", name=_VIEW)))
-    return True
+    is_change = duckdb.ExpectedResultType.CHANGED_ROWS in last.expected_result_type
+    return not (is_change and relation.columns in (["Count"], ["Success"]))
