@@ -34,7 +34,7 @@ class Udf:
 UDFS = (
     Udf(
         "__sqlmine_mine",
-        ("VARCHAR", "BIGINT[]", "BIGINT[]"),
+        ("VARCHAR", "BIGINT[]", "BIGINT[]", "BIGINT[]"),
         "STRUCT(error VARCHAR, total BIGINT, blobs BLOB[])",
         ".adapters",
         "mine",

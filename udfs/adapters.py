@@ -30,16 +30,16 @@ def mine(requests: pa.ChunkedArray, *columns: pa.ChunkedArray) -> pa.Array:
     return pa.concat_arrays([_mine_row(*row) for row in zip(requests, *columns, strict=True)])
 
 
-def _mine_row(text: pa.Scalar, tids: pa.ListScalar, items: pa.ListScalar) -> pa.Array:
+def _mine_row(text: pa.Scalar, *lists: pa.ListScalar) -> pa.Array:
     try:
         request = Request(json.loads(text.as_py()))
         miner = import_module(_MINERS[request.function], __package__)
-        baskets = gather_baskets(tids.values, items.values)
+        baskets = gather_baskets(*(column.values for column in lists))
         with catching_interrupts() as interrupted, Runner(request, interrupted) as runner:
-            blobs = miner.mine(request, baskets, runner) if len(baskets.items) else []
+            blobs = miner.mine(request, baskets, runner) if baskets else []
     except MiningError as error:
         return _result(str(error), 0, [])
-    return _result(None, baskets.total, blobs)
+    return _result(None, baskets.total if baskets else 0, blobs)
 
 
 def _result(error: str | None, total: int, blobs: list[pa.Array]) -> pa.Array:

@@ -8,8 +8,9 @@
 coalesce(*COLUMNS(lambda __name: lower(__name) = lower({{ parameter }}::VARCHAR) OR __name = '__sqlmine_absent'))
 {%- endmacro %}
 
+{#- In a list, because the planner does not fold the typeof of a bare NULL. -#}
 {% macro is_absent(column) -%}
-(typeof({{ column }}) = '"NULL"')
+(typeof([{{ column }}]) = '"NULL"[]')
 {%- endmacro %}
 
 {% macro is_integer(column) -%}
@@ -24,6 +25,7 @@ coalesce(*COLUMNS(lambda __name: lower(__name) = lower({{ parameter }}::VARCHAR)
 
 {#- Defines __sqlmine_encoded, one row of lists, and __sqlmine_dictionary, one row of facts about the numbered items. -#}
 {% macro encode(function) -%}
+{% set is_direct = "(" ~ is_integer("tid") ~ " AND " ~ items_are_keys(function, "item", "attribute") ~ ")" %}
 __sqlmine_source AS NOT MATERIALIZED (FROM query_table(src)),
 
 __sqlmine_named AS NOT MATERIALIZED (
@@ -34,7 +36,7 @@ __sqlmine_named AS NOT MATERIALIZED (
     FROM (SELECT *, NULL AS __sqlmine_absent FROM __sqlmine_source)
 ),
 
-__sqlmine_lines AS MATERIALIZED (FROM __sqlmine_named WHERE tid IS NOT NULL),
+__sqlmine_lines AS MATERIALIZED (FROM __sqlmine_named WHERE tid IS NOT NULL AND NOT {{ is_direct }}),
 
 __sqlmine_tids AS (
     SELECT tid, row_number() OVER () AS key
@@ -52,12 +54,26 @@ __sqlmine_dictionary AS (
     SELECT list(item ORDER BY key) AS dictionary, any_value(attribute) AS attribute FROM __sqlmine_items
 ),
 
-__sqlmine_encoded AS (
+__sqlmine_keys AS (
+    SELECT tid::BIGINT AS tid, item::BIGINT AS item
+    FROM __sqlmine_named
+    WHERE tid IS NOT NULL AND {{ is_direct }}
+    UNION ALL
     SELECT
-        list(CASE WHEN {{ is_integer("lines.tid") }} THEN lines.tid::BIGINT ELSE tids.key END) AS tids,
-        list(CASE WHEN {{ items_are_keys(function, "lines.item", "lines.attribute") }} THEN lines.item::BIGINT ELSE items.key END) AS items
+        CASE WHEN {{ is_integer("lines.tid") }} THEN lines.tid::BIGINT ELSE tids.key END,
+        CASE WHEN {{ items_are_keys(function, "lines.item", "lines.attribute") }} THEN lines.item::BIGINT ELSE items.key END
     FROM __sqlmine_lines AS lines
     LEFT JOIN __sqlmine_tids AS tids ON lines.tid = tids.tid
     LEFT JOIN __sqlmine_items AS items ON lines.item = items.item
+    WHERE NOT ({{ is_integer("lines.tid") }} AND {{ items_are_keys(function, "lines.item", "lines.attribute") }})
+),
+
+__sqlmine_encoded AS (
+    -- A line is one word, which halves the cost of the list: the tid, then 32 bits of item. See udfs/core/baskets.py.
+    SELECT
+        list(CASE WHEN is_narrow THEN tid * 4294967296 + coalesce(item, 2147483648) END) AS lines,
+        list(tid) FILTER (NOT is_narrow) AS wide_tids,
+        list(item) FILTER (NOT is_narrow) AS wide_items
+    FROM (SELECT *, (tid | coalesce(item, 0)) BETWEEN 0 AND 2147483647 AS is_narrow FROM __sqlmine_keys)
 )
 {%- endmacro %}

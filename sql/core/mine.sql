@@ -55,8 +55,9 @@ __sqlmine_mined AS (
             {% endfor %}
             'attributes', {{ attributes(function) }}
         ),
-        tids,
-        items
+        lines,
+        wide_tids,
+        wide_items
     ) AS mined
     FROM __sqlmine_encoded
     WHERE {% call guard(function, "__sqlmine_source") %}

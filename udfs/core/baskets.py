@@ -10,12 +10,14 @@ from sqlmine.udfs.native.structs import Struct
 
 # Positions in a search's rows are 32-bit, and a line can take two cells.
 MAX_LINES = 1_000_000_000
+_ITEM_MASK = 2**32 - 1
+_NO_ITEM = 2**31
 
 
 class Baskets(Struct):
     """Basket b holds `items[starts[b]:starts[b + 1]]`, in any order and with any repeats.
 
-    An item is an index into `keys`, which ascend; some may go unused. `total` also counts transactions with no items.
+    An item is an index into `keys`, which ascend; some may go unused. One past the last stands for no item.
     """
 
     total: int
@@ -25,19 +27,36 @@ class Baskets(Struct):
 
 
 class _Lines(Struct):
-    tids: Int64s
+    """Each word is a tid, then 32 bits of item. Both are below 2**31, but for _NO_ITEM."""
+
+    words: Int64s
     first_tid: int
-    items: Int64s
+    last_tid: int
     first_item: int
+    last_item: int
     cursors: Int32s  # Zeros, one for each tid in range.
 
 
 @entry_point
+def _find_ranges(lines: _Lines) -> None:
+    first_tid = first_item = _NO_ITEM
+    last_tid = last_item = -1
+    for word in lines.words:
+        tid, item = word >> 32, word & _ITEM_MASK
+        first_tid, last_tid = min(first_tid, tid), max(last_tid, tid)
+        first_item, last_item = min(first_item, item), max(last_item, item if item < _NO_ITEM else -1)
+    lines.first_tid, lines.last_tid, lines.first_item, lines.last_item = first_tid, last_tid, first_item, last_item
+
+
+@entry_point
 def _group_by_tid(lines: _Lines, baskets: Baskets) -> int:
-    """A counting sort. Returns the number of baskets."""
-    tids, first_tid, cursors = lines.tids, lines.first_tid, lines.cursors
-    for tid in tids:
-        cursors[tid - first_tid] += 1
+    """A counting sort, which keeps a run of equal tids in a register. Returns the number of baskets."""
+    words, first_tid, cursors = lines.words, lines.first_tid, lines.cursors
+    previous, size = -1, 0
+    for word in words:
+        tid = (word >> 32) - first_tid
+        size = (size if tid == previous else cursors[tid]) + 1
+        cursors[tid], previous = size, tid
     found = start = 0
     for tid in range(len(cursors)):
         size = cursors[tid]
@@ -45,49 +64,57 @@ def _group_by_tid(lines: _Lines, baskets: Baskets) -> int:
         found += size > 0
         start += size
     baskets.starts[found] = start
-    items, first_item, grouped = lines.items, lines.first_item, baskets.items
-    for line in range(len(tids)):
-        at = cursors[tids[line] - first_tid]
-        cursors[tids[line] - first_tid] = at + 1
-        grouped[at] = items[line] - first_item
+    first_item, no_item, items, previous, at = lines.first_item, len(baskets.keys), baskets.items, -1, 0
+    for word in words:
+        tid = (word >> 32) - first_tid
+        at = at + 1 if tid == previous else cursors[tid]
+        cursors[tid], previous = at + 1, tid
+        items[at] = no_item if word & _NO_ITEM else (word & _ITEM_MASK) - first_item
     return found
 
 
-def gather_baskets(tid_keys: pa.Array | None, item_keys: pa.Array | None) -> Baskets:
-    if tid_keys is None or item_keys is None or item_keys.null_count == len(item_keys):
-        return Baskets(items=np.empty(0, np.int32))
-    if len(tid_keys) > MAX_LINES:
-        raise MiningError(
-            f"the source has {len(tid_keys):,} rows, and the limit is {MAX_LINES:,}. Filter or sample it."
-        )
-    tids, first_tid, tid_keys_in_range = _compact(tid_keys, widest=2 * len(tid_keys))
-    total = None
-    if item_keys.null_count:
-        total = np.count_nonzero(np.bincount(tids - first_tid))
-        tids = tids[item_keys.is_valid().to_numpy(zero_copy_only=False)]
-        item_keys = item_keys.drop_null()
-    items, first_item, keys = _compact(item_keys, widest=max(len(item_keys) // 8, 1024))
+def gather_baskets(words: pa.Array | None, wide_tids: pa.Array | None, wide_items: pa.Array | None) -> Baskets | None:
+    """None if there is no item. `words` is NULL at each line that does not fit one; the other two have those."""
+    if words is None:
+        return None
+    if len(words) > MAX_LINES:
+        raise MiningError(f"the source has {len(words):,} rows, and the limit is {MAX_LINES:,}. Filter or sample it.")
+    lines, keys = _measured(words.fill_null(0).to_numpy() if words.null_count else words.to_numpy()), None
+    is_sparse = lines.last_tid - lines.first_tid > 2 * len(words)
+    if wide_tids is not None or is_sparse or lines.last_item - lines.first_item > max(len(words) // 8, 1024):
+        lines, keys = _renumbered(np.asarray(lines.words), words, wide_tids, wide_items)
+    if lines.last_item < 0:
+        return None
 
-    cursors = np.zeros(len(tid_keys_in_range), np.int32)
-    starts = np.empty(min(len(cursors), len(tids)) + 1, np.int32)
-    baskets = Baskets(starts=starts, items=np.empty(len(items), np.int32), keys=np.asarray(keys, np.int64))
-    found = _group_by_tid(
-        _Lines(tids=tids, first_tid=first_tid, items=items, first_item=first_item, cursors=cursors), baskets
-    )
-    baskets.starts = starts[: found + 1]  # type: ignore[assignment]
-    baskets.total = found if total is None else total
+    lines.cursors = np.zeros(lines.last_tid - lines.first_tid + 1, np.int32)
+    starts = np.empty(min(len(lines.cursors), len(words)) + 1, np.int32)
+    keys = np.arange(lines.first_item, lines.last_item + 1) if keys is None else keys
+    baskets = Baskets(starts=starts, items=np.empty(len(words), np.int32), keys=keys)
+    baskets.total = _group_by_tid(lines, baskets)
+    baskets.starts = starts[: baskets.total + 1]
     return baskets
 
 
-def _compact(keys: pa.Array, widest: int) -> tuple[np.ndarray, int, range | np.ndarray]:
-    """Values in a narrow range, the first of that range, and the key that each value in it stands for."""
-    values = keys.to_numpy()
-    first, last = int(values.min()), int(values.max())
-    if last - first < widest:
-        return values, first, range(first, last + 1)
-    encoded = keys.dictionary_encode()
-    distinct, ranks = np.unique(encoded.dictionary.to_numpy(), return_inverse=True)
-    return ranks[encoded.indices.to_numpy()], 0, distinct
+def _measured(words: np.ndarray) -> _Lines:
+    lines = _Lines(words=words)
+    _find_ranges(lines)
+    return lines
+
+
+def _renumbered(
+    narrow: np.ndarray, words: pa.Array, wide_tids: pa.Array | None, wide_items: pa.Array | None
+) -> tuple[_Lines, np.ndarray]:
+    """The lines with their tids and items numbered from 0, and the items' keys."""
+    tids, items = narrow >> 32, narrow & _ITEM_MASK
+    is_absent = items == _NO_ITEM
+    if wide_tids is not None and wide_items is not None:
+        is_wide = words.is_null().to_numpy(zero_copy_only=False)
+        tids[is_wide], items[is_wide] = wide_tids, wide_items.fill_null(0)
+        is_absent[is_wide] = wide_items.is_null()
+    encoded = pa.array(items, mask=is_absent).dictionary_encode()
+    keys, ranks = np.unique(encoded.dictionary.to_numpy(), return_inverse=True)
+    items = np.append(ranks, _NO_ITEM)[encoded.indices.fill_null(-1).to_numpy()]
+    return _measured(pa.array(tids).dictionary_encode().indices.to_numpy().astype(np.int64) << 32 | items), keys
 
 
 def largest_element(baskets: Baskets) -> int:

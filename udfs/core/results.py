@@ -15,14 +15,14 @@ _RANK = np.dtype([("score", "f8"), ("length", "i8"), ("tie", "i8"), ("proven", "
 _LAST = np.iinfo(np.int64).max
 
 # DuckDB unpacks 2,048 blobs at a time, and at this size their rows stay in cache.
-_BLOB_SIZE = 256
+_BLOB_SIZE = 1024
 _FIRST_BLOCK = 1 << 16
 _LARGEST_BLOCK = 1 << 22
 _LEAST_RANKED_BLOCK = 1024
 
 
 def _width(largest: int) -> int:
-    return min(8, int(largest).bit_length() // 8 + 1)
+    return next((width for width in (1, 2, 4) if largest < 1 << 8 * width - 1), 8)
 
 
 def _best_first(ranks: np.ndarray) -> np.ndarray:

@@ -3,14 +3,18 @@
 Rows are packed into small self-contained blobs, which DuckDB holds cheaply and unpacks on all its threads.
 A blob is an 8-byte header (element width, number width) and then rows. A row is its lists, each a length and
 the elements, then its numbers. All are little-endian signed integers, in as few bytes as the search needs.
+
+In a shape of one list, a row may stand for a family: the list with and without each of a few optional elements.
+Its length is then negated, and a word with a bit for each optional position follows the elements.
 """
 
 from sqlmine.udfs.core.workspace import NEW_BLOCK, Rank, Workspace, ask
 from sqlmine.udfs.native.compiler import inlined, kernel
-from sqlmine.udfs.native.intrinsics import write_word
+from sqlmine.udfs.native.intrinsics import count_bits, lowest_bit, write_word
 from sqlmine.udfs.native.spans import Int64s
 
 HEADER_SIZE = 8
+MOST_OPTIONAL = 5
 
 
 @kernel
@@ -56,6 +60,27 @@ def put_keys(work: Workspace, items: Int64s, keys: Int64s) -> None:
         at += width
         write_word(block, at, keys[item])
     work.block_used = at + width
+
+
+@inlined
+def put_family(work: Workspace, keys: Int64s, required: int, optional: int, number: int) -> None:
+    """Writes the rows of the required keys with each subset of the optional ones. Both are masks of `keys`."""
+    chosen, more_rows = required | optional, (1 << count_bits(optional)) - 1
+    start_row(work, count_bits(chosen) + 9, 1)
+    block, at, width = work.block, work.block_used, work.element_width
+    write_word(block, at, -count_bits(chosen))
+    positions = 0
+    for position in range(count_bits(chosen)):
+        at += width
+        write_word(block, at, keys[lowest_bit(chosen)])
+        positions |= (optional >> lowest_bit(chosen) & 1) << position
+        chosen &= chosen - 1
+    write_word(block, at + width, positions)
+    # A blob is full by the size of its rows once unpacked.
+    work.blob_full_at -= more_rows * (at - work.block_used)
+    work.rows += more_rows
+    work.block_used = at + width + 8
+    put_number(work, number)
 
 
 @inlined

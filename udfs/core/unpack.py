@@ -4,12 +4,15 @@ import numpy as np
 import pyarrow as pa
 
 from sqlmine.udfs.core.errors import MiningError
-from sqlmine.udfs.core.rows import HEADER_SIZE
+from sqlmine.udfs.core.rows import HEADER_SIZE, MOST_OPTIONAL
 from sqlmine.udfs.native.compiler import entry_point, inlined
-from sqlmine.udfs.native.intrinsics import read_word
+from sqlmine.udfs.native.intrinsics import count_bits, highest_bit, read_word
+from sqlmine.udfs.native.lanes import STRIDE, copy_stride, widen_stride
 from sqlmine.udfs.native.spans import Bytes, Int32s, Int64s
 from sqlmine.udfs.native.structs import Struct
 from sqlmine.udfs.shapes import Shape
+
+_PADDING = np.zeros(8 * STRIDE, np.uint8)
 
 
 class Table(Struct):
@@ -27,7 +30,7 @@ class _Blobs(Struct):
     data: Bytes
     starts: Int32s
     first_rows: Int64s
-    cursors: Int64s  # For each list: how many elements it has, and later where its next one goes.
+    sizes: Int64s  # For each list: how many elements it has.
 
 
 @inlined
@@ -47,22 +50,34 @@ def _value_before(data: Bytes, end: int, width: int) -> int:
     return read_word(data, end - 8) >> (64 - 8 * width)
 
 
+@inlined
+def _is_sound(blob: Bytes) -> bool:
+    return len(blob) >= HEADER_SIZE and blob[0] <= 8 and count_bits(blob[0]) == 1 and 1 <= blob[1] <= 8
+
+
 @entry_point
 def _measure(blobs: _Blobs, table: Table) -> bool:
     """Adds the blobs' rows and elements to the counts. False if one is malformed: SQL can pass any bytes."""
     for index in range(len(blobs.starts) - 1):
         blob = blobs.data[blobs.starts[index] : blobs.starts[index + 1]]
-        if len(blob) < HEADER_SIZE or not (1 <= blob[0] <= 8 and 1 <= blob[1] <= 8):
+        if not _is_sound(blob):
             return False
         width, numbers_size, at, rows = blob[0], blob[1] * table.number_count, HEADER_SIZE, 0
         while at < len(blob):
             for column in range(table.list_count):
                 at += width
-                length = _value_before(blob, at, width) if at <= len(blob) else -1
-                if not 0 <= length <= len(blob):
+                length = _value_before(blob, at, width) if at <= len(blob) else len(blob)
+                if not -64 < length < len(blob):
                     return False
-                blobs.cursors[column] += length
-                at += length * width
+                at += abs(length) * width
+                if length < 0:
+                    at += 8
+                    optional = read_word(blob, at - 8) if at <= len(blob) and table.list_count == 1 else -1
+                    if optional >> -length or count_bits(optional) > MOST_OPTIONAL:
+                        return False
+                    rows += (1 << count_bits(optional)) - 1
+                    length = (-2 * length - count_bits(optional)) << count_bits(optional) >> 1
+                blobs.sizes[column] += length
             at += numbers_size
             rows += 1
         if at > len(blob):
@@ -72,49 +87,73 @@ def _measure(blobs: _Blobs, table: Table) -> bool:
     return True
 
 
+@inlined
+def _expand_family(table: Table, first: int, optional: int) -> int:
+    """Doubles the rows from `first` on for each optional position, last first, by leaving it out. Returns their end."""
+    offsets, values, end = table.offsets, table.values, first + 1
+    to = offsets[end]
+    while optional:
+        position = highest_bit(optional)
+        optional ^= 1 << position
+        for row in range(first, end):
+            start, length = offsets[row], offsets[row + 1] - offsets[row] - 1
+            for at in range(0, position, STRIDE):
+                copy_stride(values, start + at, to + at)
+            for at in range(position, length, STRIDE):
+                copy_stride(values, start + at + 1, to + at)
+            to += length
+            offsets[row + end - first + 1] = to
+        end += end - first
+    return end
+
+
 @entry_point
 def _read(blobs: _Blobs, table: Table) -> None:
-    rows, offsets, values, numbers, cursors = table.rows, table.offsets, table.values, table.numbers, blobs.cursors
-    list_count, number_count = table.list_count, table.number_count
+    """Lists are copied by whole strides. What spills over is overwritten by the next, or falls in the padding."""
+    rows, offsets, values, numbers, data = table.rows, table.offsets, table.values, table.numbers, blobs.data
     for index in range(len(blobs.starts) - 1):
-        blob = blobs.data[blobs.starts[index] : blobs.starts[index + 1]]
-        width, number_width, at, row = blob[0], blob[1], HEADER_SIZE, blobs.first_rows[index]
-        while at < len(blob):
-            for column in range(list_count):
+        at, row = blobs.starts[index], blobs.first_rows[index]
+        width, number_width, at = data[at], data[at + 1], at + HEADER_SIZE
+        while at < blobs.starts[index + 1]:
+            length = 0
+            for column in range(table.list_count):
                 at += width
-                start = cursors[column]
-                stop = start + _value_before(blob, at, width)
-                for position in range(start, stop):
-                    at += width
-                    values[position] = _value_before(blob, at, width)
-                cursors[column] = offsets[column * (rows + 1) + row + 1] = stop
-            for column in range(number_count):
+                length, start = _value_before(data, at, width), offsets[column * (rows + 1) + row]
+                for done in range(0, abs(length), STRIDE):
+                    widen_stride(data, at + done * width, width, values, start + done)
+                at += abs(length) * width
+                offsets[column * (rows + 1) + row + 1] = start + abs(length)
+            end = row + 1
+            if length < 0:
+                end, at = _expand_family(table, row, read_word(data, at)), at + 8
+            for column in range(table.number_count):
                 at += number_width
-                numbers[column * rows + row] = _value_before(blob, at, number_width)
-            row += 1
+                for twin in range(row, end):
+                    numbers[column * rows + twin] = _value_before(data, at, number_width)
+            row = end
 
 
 def unpack_blobs(shape: Shape, blocks: list[pa.Array]) -> tuple[Table, np.ndarray]:
     """The rows of all blocks, and the row at which each blob starts, followed by the number of rows."""
     table = Table(list_count=len(shape.lists), number_count=len(shape.numbers))
-    cursors = np.zeros(len(shape.lists), np.int64)
+    sizes = np.zeros(len(shape.lists), np.int64)
     first_rows = np.empty(sum(map(len, blocks)) + 1, np.int64)
     parts, done = [], 0
     for block in filter(len, blocks):
         _, starts, data = block.cast(pa.binary()).buffers()
         starts = np.frombuffer(starts, np.int32)[block.offset :][: len(block) + 1]
-        parts.append(
-            _Blobs(data=np.frombuffer(data, np.uint8), starts=starts, first_rows=first_rows[done:], cursors=cursors)
-        )
+        padded = np.concatenate([np.frombuffer(data, np.uint8)[: starts[-1]], _PADDING])
+        parts.append(_Blobs(data=padded, starts=starts, first_rows=first_rows[done:], sizes=sizes))
         done += len(block)
     if not all(_measure(part, table) for part in parts):
         raise MiningError(f"this is not a blob of {shape.name} from a miner")
     first_rows[-1] = table.rows
 
-    table.values = _pooled_int64s(cursors.sum())
+    sizes += STRIDE
+    table.values = _pooled_int64s(sizes.sum())
     table.numbers = _pooled_int64s(len(shape.numbers) * table.rows)
     table.offsets = offsets = _pooled_int64s(len(shape.lists) * (table.rows + 1))
-    offsets[:: table.rows + 1] = cursors[:] = np.cumsum(cursors) - cursors
+    offsets[:: table.rows + 1] = np.cumsum(sizes) - sizes
     for part in parts:
         _read(part, table)
     return table, first_rows

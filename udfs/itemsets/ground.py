@@ -70,13 +70,13 @@ def lay_ground(baskets: Baskets, is_used: np.ndarray) -> tuple[Node, np.ndarray]
         list_starts=np.zeros(items + 1, np.int32),
         list_ends=np.full(items + 1, rows, np.int32),
     )
-    counts = np.zeros(items, np.int64)
+    counts, is_used = np.zeros(items + 1, np.int64), np.append(is_used, False)
     _fill_rows(
         baskets,
-        _Census(is_used=is_used.view(np.uint8), last_basket=np.full(items, -1, np.int32), counts=counts),
+        _Census(is_used=is_used.view(np.uint8), last_basket=np.full(items + 1, -1, np.int32), counts=counts),
         ground,
     )
-    return ground, counts
+    return ground, counts[:items]
 
 
 def rivalry_of(ground: Node, attribute_of_item: list[int] | None) -> np.ndarray:

@@ -1,12 +1,21 @@
 """What the search does at a node when it looks for frequent, closed or maximal itemsets."""
 
 from sqlmine.udfs.core.hashing import hash_list
-from sqlmine.udfs.core.rows import may_reach_bar, put_keys, put_number, rank_row, reaches_bar, start_row
+from sqlmine.udfs.core.rows import (
+    MOST_OPTIONAL,
+    may_reach_bar,
+    put_family,
+    put_keys,
+    put_number,
+    rank_row,
+    reaches_bar,
+    start_row,
+)
 from sqlmine.udfs.core.sorting import sort
-from sqlmine.udfs.core.workspace import EXPECT_ROWS, Rank, Workspace, ask, new_int64s
+from sqlmine.udfs.core.workspace import EXPECT_ROWS, Rank, ask, new_int64s
 from sqlmine.udfs.itemsets.nodes import CLOSED, FREQUENT, Node, Search, has_rivals
 from sqlmine.udfs.native.compiler import inlined, kernel
-from sqlmine.udfs.native.intrinsics import choose, count_bits, lowest_bit, write_word
+from sqlmine.udfs.native.intrinsics import choose, lowest_bit
 from sqlmine.udfs.native.spans import Int64s
 
 # A family of more optional items than this is checked against max_results before it is written.
@@ -77,19 +86,6 @@ def _interleave(search: Search, node: Node, keys: Int64s) -> int:
     return mask
 
 
-@inlined
-def _put_chosen(work: Workspace, keys: Int64s, chosen: int, count: int) -> None:
-    start_row(work, count_bits(chosen) + 1, 1)
-    block, at, width = work.block, work.block_used, work.element_width
-    write_word(block, at, count_bits(chosen))
-    while chosen:
-        at += width
-        write_word(block, at, keys[lowest_bit(chosen)])
-        chosen &= chosen - 1
-    work.block_used = at + width
-    put_number(work, count)
-
-
 @kernel
 def _report_family(search: Search, node: Node) -> None:
     """Reports the members with every subset of the optional items."""
@@ -98,12 +94,18 @@ def _report_family(search: Search, node: Node) -> None:
         ask(work, EXPECT_ROWS, (1 << choose(length > _LONGEST_FAMILY, _LONGEST_FAMILY, len(node.optional))) - 1)
     keys = new_int64s(work, length)
     optional = _interleave(search, node, keys)
-    required, subset = ((1 << length) - 1) ^ optional, optional
+    required, outer = ((1 << length) - 1) ^ optional, optional
+    for _ in range(MOST_OPTIONAL):
+        outer &= outer - 1
+    inner, subset = optional ^ outer, outer
     while required | subset:
-        _put_chosen(work, keys, required | subset, node.count)
+        put_family(work, keys, required | subset, inner, node.count)
         if subset == 0:
-            break
-        subset = (subset - 1) & optional
+            return
+        subset = (subset - 1) & outer
+    while inner:  # The empty set is no itemset.
+        put_family(work, keys, inner & -inner, inner & (inner - 1), node.count)
+        inner &= inner - 1
 
 
 @inlined

@@ -42,6 +42,12 @@ def lowest_bit(context: Any, builder: Any, word: Any) -> Any:
     return builder.cttz(word, ir.IntType(1)(1))
 
 
+@operation(_INT, _INT)
+def highest_bit(context: Any, builder: Any, word: Any) -> Any:
+    """The position of the highest set bit of a word that has one."""
+    return builder.sub(_WORD(63), builder.ctlz(word, ir.IntType(1)(1)))
+
+
 @operation(_INT, _INT, _INT)
 def shift_right(context: Any, builder: Any, word: Any, places: Any) -> Any:
     """Unlike >>, this brings in zeros."""

@@ -12,7 +12,7 @@ from sqlmine.udfs.native.spans import SpanType, element_address
 LANES = 64
 STRIDE = 16
 _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
-_INT32S = SpanType(types.int32)
+_INT32S, _INT64S = SpanType(types.int32), SpanType(types.int64)
 _VECTOR = ir.VectorType(_INT32, LANES)
 
 
@@ -70,7 +70,26 @@ def copy_while_below(context: Any, builder: Any, source: Any, at: Any, bound: An
     return builder.cttz(builder.or_(outside, _INT64(1 << STRIDE)), ir.IntType(1)(1))
 
 
-@operation(types.none, SpanType(types.int64), types.int64, types.int64)
+@operation(types.none, _INT64S, types.int64, types.int64)
+def copy_stride(context: Any, builder: Any, values: Any, at: Any, to: Any) -> None:
+    """Copies STRIDE values within a span."""
+    copied = builder.load(_vector_address(context, builder, values, at, _INT64), align=8)
+    builder.store(copied, _vector_address(context, builder, values, to, _INT64), align=8)
+
+
+@operation(types.none, SpanType(types.uint8), types.int64, types.int64, _INT64S, types.int64)
+def widen_stride(context: Any, builder: Any, data: Any, at: Any, width: Any, target: Any, to: Any) -> None:
+    """Copies STRIDE signed integers of 1, 2, 4 or 8 bytes each. Both spans need room for that many words."""
+    source = element_address(context, builder, data, at, 8 * STRIDE)
+    address = _vector_address(context, builder, target, to, _INT64)
+    for size in (1, 2, 4, 8):
+        with builder.if_then(builder.icmp_signed("==", width, _INT64(size))):
+            vector = ir.VectorType(ir.IntType(8 * size), STRIDE)
+            narrow = builder.load(builder.bitcast(source, vector.as_pointer()), align=1)
+            builder.store(builder.sext(narrow, ir.VectorType(_INT64, STRIDE)), address, align=8)
+
+
+@operation(types.none, _INT64S, types.int64, types.int64)
 def fill_stride(context: Any, builder: Any, target: Any, to: Any, value: Any) -> None:
     """Sets STRIDE values."""
     builder.store(_spread(builder, value, STRIDE), _vector_address(context, builder, target, to, _INT64), align=8)
