@@ -2,20 +2,7 @@
 
     Integer transactions and items are their own keys. Others are numbered, items in sort order from 1.
     That choice rests on types and arguments alone, so the planner drops the steps that a call does not need. -#}
-
-{#- The column that this parameter names, in any letter case, or a NULL of no type. -#}
-{% macro named_column(parameter) -%}
-coalesce(*COLUMNS(lambda __name: lower(__name) = lower({{ parameter }}::VARCHAR) OR __name = '__sqlmine_absent'))
-{%- endmacro %}
-
-{#- In a list, because the planner does not fold the typeof of a bare NULL. -#}
-{% macro is_absent(column) -%}
-(typeof([{{ column }}]) = '"NULL"[]')
-{%- endmacro %}
-
-{% macro is_integer(column) -%}
-(typeof({{ column }}) IN ('TINYINT', 'SMALLINT', 'INTEGER', 'BIGINT', 'UTINYINT', 'USMALLINT', 'UINTEGER'))
-{%- endmacro %}
+{% from "core/relations.sql" import is_absent, is_integer, named_column, relation, with_absent %}
 
 {#- Whether items go to the kernel as they are. Facts about items (attributes, lists of them) need them numbered. -#}
 {% macro items_are_keys(function, item, attribute) -%}
@@ -26,14 +13,14 @@ coalesce(*COLUMNS(lambda __name: lower(__name) = lower({{ parameter }}::VARCHAR)
 {#- Defines __sqlmine_encoded, one row of lists, and __sqlmine_dictionary, one row of facts about the numbered items. -#}
 {% macro encode(function) -%}
 {% set is_direct = "(" ~ is_integer("tid") ~ " AND " ~ items_are_keys(function, "item", "attribute") ~ ")" %}
-__sqlmine_source AS NOT MATERIALIZED (FROM query_table(src)),
+__sqlmine_source AS NOT MATERIALIZED (FROM {{ relation("src") }}),
 
 __sqlmine_named AS NOT MATERIALIZED (
     SELECT
         {{ named_column("tid_col") }} AS tid,
         {{ named_column("item_col") }} AS item,
         {{ "NULL" if function.variant.ignores_attributes is defined else named_column("attribute_col") }} AS attribute
-    FROM (SELECT *, NULL AS __sqlmine_absent FROM __sqlmine_source)
+    FROM {{ with_absent("__sqlmine_source") }}
 ),
 
 __sqlmine_lines AS MATERIALIZED (FROM __sqlmine_named WHERE tid IS NOT NULL AND NOT {{ is_direct }}),

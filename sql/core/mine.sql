@@ -1,6 +1,7 @@
 {#- The way from an item table through a kernel and back to rows. -#}
 {% from "core/checks.sql" import fail, guard, refuse, type_of %}
-{% from "core/encode.sql" import encode, is_absent, items_are_keys %}
+{% from "core/encode.sql" import encode, items_are_keys %}
+{% from "core/relations.sql" import is_absent %}
 
 {% macro argument(function, parameter) -%}
 {% set look = function.first_look %}
@@ -8,7 +9,7 @@
 CASE WHEN {{ parameter.name }} IS NOT NULL THEN (
     SELECT coalesce(list(key), []) FROM __sqlmine_items
     WHERE {{ parameter.name }} IS NOT NULL AND item IN (
-        SELECT try(cast_to_type(wanted, dictionary[1]))
+        SELECT try(cast_to_type([wanted], dictionary))[1]
         FROM unnest(try_cast({{ parameter.name }} AS VARCHAR[])) AS listed(wanted), __sqlmine_dictionary
     )
 ) END
@@ -26,8 +27,8 @@ coalesce({{ parameter.name }}::VARCHAR, CASE WHEN {{ look.unless | join(" IS NUL
     FROM (
         SELECT key, CASE
             {% call refuse(function, "attribute <> last_attribute") %}
-                'the item ''', item, ''' has two attributes, ''', attribute, ''' and ''', last_attribute,
-                '''. Give each item one, or set attribute_col := NULL.'
+                'the item ''', item::VARCHAR, ''' has two attributes, ''', attribute::VARCHAR, ''' and ''',
+                last_attribute::VARCHAR, '''. Give each item one, or set attribute_col := NULL.'
             {% endcall %}
             WHEN attribute IS NULL THEN 0
             ELSE dense_rank() OVER (ORDER BY attribute)

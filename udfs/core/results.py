@@ -60,7 +60,7 @@ class Results:
         work.element_width, work.number_width = self._widths
         work.is_ranked = self._top_k is not None
         work.blob_size = 0 if work.is_ranked else _BLOB_SIZE
-        work.block = np.empty(0, np.uint8)  # type: ignore[assignment]
+        work.block = np.empty(0, np.uint8)
         self.update_bar(work)
 
     def update_bar(self, work: Workspace) -> None:

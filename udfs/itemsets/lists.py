@@ -6,9 +6,9 @@ from sqlmine.udfs.core.workspace import new_int32s, new_int64s, spend
 from sqlmine.udfs.itemsets.bits import bits_for_row
 from sqlmine.udfs.itemsets.nodes import WORD, Batch, Entry, Node, Search
 from sqlmine.udfs.native.compiler import inlined, kernel
-from sqlmine.udfs.native.intrinsics import choose, count_bits
-from sqlmine.udfs.native.lanes import STRIDE, copy_while_below, fill_stride
-from sqlmine.udfs.native.spans import Int32s
+from sqlmine.udfs.native.intrinsics import choose, count_bits, lowest_bit
+from sqlmine.udfs.native.lanes import LANES, STRIDE, copy_while_below, fill_stride, sift_stride, take_flags
+from sqlmine.udfs.native.spans import Int32s, Int64s
 
 # Closes a row where no other follows directly.
 END = 2**31 - 1
@@ -16,6 +16,7 @@ END = 2**31 - 1
 # A batch of this many places stays in the first-level cache.
 _BATCH_PLACES = 1024
 _BATCH_ROWS = 256
+_STRIDE_BITS = STRIDE.bit_length() - 1
 
 
 def new_batch(longest_row: int) -> Batch:
@@ -47,10 +48,14 @@ def gather(search: Search, cells: Int32s, rows: Int32s, scope: int) -> int:
 
 
 @inlined
-def _add_up_rows(search: Search, cells: Int32s, rows: Int32s, scope: int, as_bits: bool) -> int:
-    """Adds each row's weight, or its bits, to the totals of its places. Returns how many totals it touched."""
+def _add_up_rows(search: Search, cells: Int32s, rows: Int32s, scope: int, as_bits: bool) -> None:
+    """Adds each row's weight, or its bits, to the totals of its places."""
     totals, touched, places, amounts = search.totals, search.touched, search.batch.places, search.batch.values
-    found = first_bit = size = 0
+    first_bit = size = 0
+    # With this many rows most strides are touched, and flagging them all at once is cheaper.
+    is_crowded = scope <= 2 * STRIDE * len(rows)
+    for stride in range((scope + STRIDE - 1) >> _STRIDE_BITS if is_crowded else 0):
+        touched[stride] = 1
     for row in range(len(rows)):
         weight = -cells[rows[row]]
         amount = bits_for_row(first_bit, weight) if as_bits else weight
@@ -62,39 +67,45 @@ def _add_up_rows(search: Search, cells: Int32s, rows: Int32s, scope: int, as_bit
             at, size = at + STRIDE, size + copied
         if size >= _BATCH_PLACES or row + 1 == len(rows):
             for i in range(size):
-                place = places[i]
-                total = totals[place]
-                totals[place], touched[found] = total + amounts[i], place
-                found += total == 0
+                totals[places[i]] += amounts[i]
+            for i in range(0 if is_crowded else size):
+                touched[places[i] >> _STRIDE_BITS] = 1
             spend(search.work, size)
             size = 0
-    return found
+
+
+@inlined
+def _sift_totals(search: Search, scope: int, as_bits: bool) -> Int64s:
+    """Clears the totals under min_count. Returns a word for each stride that has others: its start, then their mask."""
+    totals, words, min_count, found = search.totals, search.batch.values, search.min_count, 0
+    for first in range(0, scope, LANES * STRIDE):
+        strides = take_flags(search.touched, first >> _STRIDE_BITS)
+        while strides:
+            start = first + STRIDE * lowest_bit(strides)
+            mask = sift_stride(totals, start, min_count, as_bits)
+            words[found] = start << STRIDE | mask
+            found += mask != 0
+            strides &= strides - 1
+    return words[:found]
 
 
 @kernel
 def tally(search: Search, parent: Node, branch: int, scope: int, node: Node) -> None:
     """Finds the child's live items. With few enough transactions, their slots are already columns of bits."""
-    as_bits = node.count <= WORD
-    found = _add_up_rows(search, parent.cells, rows_with(parent, branch), scope, as_bits)
-    totals, touched, min_count = search.totals, search.touched, search.min_count
-    totals[branch] = frequent = candidates = 0
-    for place in touched[:found]:
-        total = totals[place]
-        is_frequent = choose(as_bits, count_bits(total), total) >= min_count
-        totals[place] = choose(is_frequent, total, 0)
-        touched[frequent] = place
-        frequent += is_frequent
-        candidates += is_frequent & (place < branch)
-
-    live, inherited, next_candidate, next_excluded = node.live, parent.live, 0, candidates
-    for place in touched[:frequent]:
-        total, item = totals[place], inherited[place].item
-        totals[place] = 0
-        entry = Entry(item, count_bits(total), total) if as_bits else Entry(item, total, place)
-        live[choose(place < branch, next_candidate, next_excluded)] = entry
-        next_candidate += place < branch
-        next_excluded += place > branch
-    node.live, node.candidates = live[:frequent], candidates
+    as_bits, totals, live, inherited = node.count <= WORD, search.totals, node.live, parent.live
+    _add_up_rows(search, parent.cells, rows_with(parent, branch), scope, as_bits)
+    totals[branch] = kept = candidates = 0
+    for word in _sift_totals(search, scope, as_bits):
+        mask = word & ((1 << STRIDE) - 1)
+        while mask:
+            place = (word >> STRIDE) + lowest_bit(mask)
+            total, item = totals[place], inherited[place].item
+            live[kept] = Entry(item, count_bits(total), total) if as_bits else Entry(item, total, place)
+            totals[place] = 0
+            kept += 1
+            candidates += place < branch
+            mask &= mask - 1
+    node.live, node.candidates = live[:kept], candidates
 
 
 @kernel
@@ -124,7 +135,7 @@ def project_to_masks(search: Search, parent: Node, branch: int, scope: int, node
 
 
 @inlined
-def count_together(node: Node, leading: int) -> int:
+def count_together(node: Node, leading: int, enough: int) -> int:
     cells, count = node.cells, 0
     for start in rows_with(node, leading - 1):
         held, at = 0, start + 1
@@ -132,4 +143,6 @@ def count_together(node: Node, leading: int) -> int:
             held += cells[at] < leading
             at += 1
         count -= choose(held == leading, cells[start], 0)
+        if count >= enough:
+            break
     return count

@@ -52,7 +52,7 @@ def _keep_frequent(entries: Entries, counts: Int32s, min_count: int, live: Entri
 @kernel
 def tally(search: Search, parent: Node, branch: int, scope: int, node: Node) -> None:
     _select_rows(search.work, parent, parent.live[branch].slot, node)
-    counts, live = search.touched, node.live
+    counts, live = search.batch.places, node.live
     _count_items(node.masks, node.weights, counts)
     node.candidates = kept = _keep_frequent(parent.live[:branch], counts, search.min_count, live, 0)
     if scope > branch:

@@ -29,8 +29,8 @@ class Miner:
         """Fills the results. The settings are fields of `Search`."""
 
         def new_search(work: Workspace) -> Search:
-            places = max(len(self.counts) + 1, WORD)
-            totals, touched = np.zeros(places, np.int64), np.empty(places, np.int32)
+            places = len(self.counts) + WORD  # Vector steps reach past the last item.
+            totals, touched = np.zeros(places, np.int64), np.zeros(places, np.uint8)
             return Search(
                 work=work, rivalry=self._rivalry, totals=totals, touched=touched, batch=new_batch(places), **settings
             )

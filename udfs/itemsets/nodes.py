@@ -11,7 +11,7 @@ from typing import Annotated, NamedTuple
 from sqlmine.udfs.core.workspace import Workspace, span_allocator, struct_allocator
 from sqlmine.udfs.itemsets.conditions import Conditions
 from sqlmine.udfs.native.compiler import inlined
-from sqlmine.udfs.native.spans import Int32s, Int64s, Span, SpanType
+from sqlmine.udfs.native.spans import Bytes, Int32s, Int64s, Span, SpanType
 from sqlmine.udfs.native.structs import Struct, numba_type
 
 # What the search reports.
@@ -84,9 +84,9 @@ class Search(Struct):
     rivalry: Int32s
     conditions: Conditions
 
-    # Indexed by a place in a node's live items. `totals` is all zeros between uses.
+    # A total for each place in a node's live items, and a flag for each stride of them. All zeros between uses.
     totals: Int64s
-    touched: Int32s
+    touched: Bytes
     batch: Batch
 
     # The root, once it has been opened.

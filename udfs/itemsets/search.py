@@ -92,11 +92,13 @@ def _project(search: Search, parent: Node, branch: int, scope: int, node: Node) 
 
 
 @inlined
-def _count_together(node: Node, leading: int) -> int:
-    """The transactions that hold all of the first candidates."""
+def _are_frequent_together(node: Node, leading: int, min_count: int) -> bool:
+    """Whether enough transactions hold all of the first candidates."""
     if node.layout == BITS:
-        return bits.count_together(node, leading)
-    return masks.count_together(node, leading) if node.layout == MASKS else lists.count_together(node, leading)
+        return bits.count_together(node, leading) >= min_count
+    if node.layout == MASKS:
+        return masks.count_together(node, leading) >= min_count
+    return lists.count_together(node, leading, min_count) >= min_count
 
 
 @kernel
@@ -111,7 +113,7 @@ def _look_ahead(search: Search, node: Node) -> int:
             too_many = i + 1 if has_rivals(search, node.live[i].item) else too_many
     while fits + 1 < too_many:
         leading = min(2 * fits, (fits + too_many) // 2)
-        if _count_together(node, leading) >= search.min_count:
+        if _are_frequent_together(node, leading, search.min_count):
             fits = leading
         else:
             too_many = leading

@@ -93,3 +93,27 @@ def widen_stride(context: Any, builder: Any, data: Any, at: Any, width: Any, tar
 def fill_stride(context: Any, builder: Any, target: Any, to: Any, value: Any) -> None:
     """Sets STRIDE values."""
     builder.store(_spread(builder, value, STRIDE), _vector_address(context, builder, target, to, _INT64), align=8)
+
+
+@operation(types.int64, _INT64S, types.int64, types.int64, types.boolean)
+def sift_stride(context: Any, builder: Any, values: Any, at: Any, least: Any, as_bits: Any) -> Any:
+    """Zeroes those of STRIDE values that are under `least`, or have fewer bits set. Returns a mask of the others."""
+    address = _vector_address(context, builder, values, at, _INT64)
+    held = builder.load(address, align=8)
+    count_bits = builder.module.declare_intrinsic(
+        f"llvm.ctpop.v{STRIDE}i64", fnty=ir.FunctionType(held.type, [held.type])
+    )
+    sizes = builder.select(as_bits, builder.call(count_bits, [held]), held)
+    is_kept = builder.icmp_signed(">=", sizes, _spread(builder, least, STRIDE))
+    builder.store(builder.select(is_kept, held, held.type(None)), address, align=8)
+    return builder.zext(builder.bitcast(is_kept, ir.IntType(STRIDE)), _INT64)
+
+
+@operation(types.int64, SpanType(types.uint8), types.int64)
+def take_flags(context: Any, builder: Any, flags: Any, at: Any) -> Any:
+    """Clears LANES bytes, and returns a mask of those that were set."""
+    vector = ir.VectorType(ir.IntType(8), LANES)
+    address = builder.bitcast(element_address(context, builder, flags, at, LANES), vector.as_pointer())
+    is_set = builder.icmp_unsigned("!=", builder.load(address, align=1), vector(None))
+    builder.store(vector(None), address, align=1)
+    return builder.bitcast(is_set, _INT64)
