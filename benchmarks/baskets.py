@@ -17,6 +17,18 @@ _TARGETS = {"frequent_itemsets": "s", "closed_itemsets": "c", "maximal_itemsets"
 _BYTES_PER_ROW = 220  # About what pyfim takes.
 
 
+def _skewed(baskets: int, length: int, items: int) -> str:
+    """Baskets of about this length, in which an item's share falls with its number. Some themes recur."""
+    uniform = "hash(CASE WHEN hash(tid, line) % 4 = 0 THEN tid % 997 ELSE -tid END, line, 1) % 1000003 / 1000003"
+    return (
+        f"(SELECT DISTINCT tid, (pow({uniform}, 2.5) * {items})::BIGINT AS item "
+        f"FROM range({baskets}) AS _(tid), range({2 * length}) AS __(line) WHERE line <= hash(tid) % {2 * length})"
+    )
+
+
+GENERATED = {"many_items": _skewed(300_000, 10, 80_000), "long_baskets": _skewed(10_000, 150, 40_000)}
+
+
 @dataclass(frozen=True)
 class Case:
     file: str
@@ -74,14 +86,20 @@ def known_cases() -> Iterator[Case]:
         )
 
 
+def pyfim_cases() -> list[Case]:
+    """The known answers within the default limit, but for one with longer consequents, which pyfim cannot give."""
+    return [case for case in known_cases() if case.known[0] < DEFAULT_MAX_RESULTS and case.max_consequent_length == "1"]
+
+
 @lru_cache(1)
 def load(file: str, copies: int = 1, as_text: bool = False) -> duckdb.DuckDBPyConnection:
     """A connection with the file as the table `t`."""
     con = sqlmine.connect()
     item = "'item ' || item" if as_text else "item"
+    source = GENERATED.get(file, f"read_fimi('{DATA / file}')")
     con.execute(
         f"CREATE TABLE t AS SELECT tid * {copies} + range AS tid, {item} AS item "
-        f"FROM read_fimi('{DATA / file}'), range({copies}) ORDER BY 1"
+        f"FROM {source}, range({copies}) ORDER BY 1"
     )
     return con
 
@@ -103,12 +121,11 @@ def _pyfim_job(case: Case) -> Job:
 def _check(case: Case, pyfim: Job) -> None:
     ours = case.totals()
     agree(case.name, ours, case.known or ours)
-    if case.max_consequent_length == "1":
-        rows = pyfim()
-        theirs = len(rows), sum(row[-1] for row in rows)
-        # pyfim leaves out the one itemset that is made of the items that every basket holds.
-        total = case.con.sql("SELECT count(DISTINCT tid) FROM t").fetchall()[0][0]
-        agree(case.name, ours, theirs if ours[0] == theirs[0] else (theirs[0] + 1, theirs[1] + total))
+    rows = pyfim()
+    theirs = len(rows), sum(row[-1] for row in rows)
+    # pyfim leaves out the one itemset that is made of the items that every basket holds.
+    total = case.con.sql("SELECT count(DISTINCT tid) FROM t").fetchall()[0][0]
+    agree(case.name, ours, theirs if ours[0] == theirs[0] else (theirs[0] + 1, theirs[1] + total))
 
 
 def against_pyfim(report: Report, cases: list[Case], each: float = 0, mean: float = 0, over: float = 0) -> None:

@@ -36,10 +36,10 @@ def seconds(job: Job, touch: int = 0) -> float:
 
 
 def best_seconds(*jobs: Job, touch: int = 0) -> float:
-    """The best of three warm runs of the fastest of these jobs."""
-    warm_ups = [seconds(job, touch) for job in jobs]
-    contenders = [job for job, time in zip(jobs, warm_ups, strict=True) if time <= 1.5 * min(warm_ups)]
-    return min(*warm_ups, *(seconds(job, touch) for job in contenders for _ in range(REPEATS)))
+    """The best of three runs of the fastest of these jobs. Checking the answers beforehand is what warms them."""
+    firsts = [seconds(job, touch) for job in jobs]
+    contenders = [job for job, first in zip(jobs, firsts, strict=True) if first <= 1.5 * min(firsts)]
+    return min(*firsts, *(seconds(job, touch) for job in contenders for _ in range(REPEATS - 1)))
 
 
 def to_arrow(con: duckdb.DuckDBPyConnection, query: str) -> Job:

@@ -35,8 +35,14 @@ def hubs(rng):
     return baskets + baskets[: rng.randint(0, 300)], rng.randint(2, 4)
 
 
+def wide(rng):
+    """Columns, wherever max_length is short: over 64 items that are all fairly common, in rows that repeat."""
+    baskets = [[-1, *rng.sample(range(68), 6)] for _ in range(120)]
+    return baskets + baskets[:40], rng.randint(2, 3)
+
+
 @pytest.fixture(
-    params=[(shape, seed) for shape in (tiny, dense, sparse, hubs) for seed in range(12 if shape is tiny else 4)],
+    params=[(shape, seed) for shape in (tiny, dense, sparse, hubs, wide) for seed in range(12 if shape is tiny else 4)],
     ids=lambda case: f"{case[0].__name__}-{case[1]}",
 )
 def case(request, con):

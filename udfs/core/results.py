@@ -109,9 +109,9 @@ class Results:
         self._best = best
 
     @property
-    def is_full(self) -> bool:
-        """Whether a top-k search has its k rows."""
-        return len(self._best) == self._top_k
+    def fullness(self) -> float:
+        """The share of its k rows that a top-k search has."""
+        return len(self._best) / (self._top_k or 1)
 
     def written(self) -> list[pa.Array]:
         """Every row written, whatever its rank."""

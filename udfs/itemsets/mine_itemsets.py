@@ -5,6 +5,7 @@ import pyarrow as pa
 
 from sqlmine.udfs.core.baskets import Baskets
 from sqlmine.udfs.core.request import Request
+from sqlmine.udfs.core.results import Results
 from sqlmine.udfs.core.runner import Runner
 from sqlmine.udfs.itemsets.miner import Miner
 from sqlmine.udfs.itemsets.nodes import CLOSED, FREQUENT, MAXIMAL
@@ -15,9 +16,8 @@ _GOALS = {"frequent_itemsets": FREQUENT, "closed_itemsets": CLOSED, "maximal_ite
 def mine(request: Request, baskets: Baskets, runner: Runner) -> list[pa.Array]:
     miner = Miner(request, baskets, runner, np.ones(len(baskets.keys), bool))
     goal, min_length = _GOALS[request.function], request.whole("min_length", 1)
-    # What is maximal depends on the threshold, so that search cannot try a higher one first.
-    tries_higher = request.top_k is not None and goal != MAXIMAL
-    for min_count in miner.falling_counts(int(miner.counts.max()) // 2 if tries_higher else 0):
+
+    def find(min_count: int) -> Results:
         results = miner.new_results(request.max_results, request.too_many("itemsets"), request.top_k)
         miner.search(
             results,
@@ -28,6 +28,8 @@ def mine(request: Request, baskets: Baskets, runner: Runner) -> list[pa.Array]:
             max_length=request.whole("max_length"),
             has_families=request.top_k is None and min_length == 1 and not request.has("max_length"),
         )
-        if results.is_full:
-            break
-    return results.final()
+        return results
+
+    # What is maximal depends on the threshold, so that search cannot try a higher one first.
+    tries_higher = request.top_k is not None and goal != MAXIMAL
+    return miner.find_best(int(miner.counts.max()) // 2 if tries_higher else 0, find)

@@ -27,12 +27,12 @@ def mine(request: Request, baskets: Baskets, runner: Runner) -> list[pa.Array]:
     # A rule's count is at least its score over this. Leverage is at most a quarter, and is scaled by total squared.
     score_per_count = {"leverage": baskets.total, "count": 1}.get(request["rank_by"]) if request.top_k else None
     highest = rules.miner.counts.max() // (8 if request["rank_by"] == "leverage" else 2)
-    for count in rules.miner.falling_counts(int(highest) if score_per_count else 0):
-        floor = float(count * score_per_count) if score_per_count and count > rules.miner.min_count else -np.inf
-        results = rules.find(count, floor)
-        if results.is_full:
-            break
-    return results.final()
+
+    def find(count: int) -> Results:
+        is_last = count == rules.miner.min_count
+        return rules.find(count, float(count * score_per_count) if score_per_count and not is_last else -np.inf)
+
+    return rules.miner.find_best(int(highest) if score_per_count else 0, find)
 
 
 class _RuleMiner:

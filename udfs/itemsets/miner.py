@@ -1,10 +1,11 @@
 """Runs the search over one call's baskets."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from sqlmine.udfs.core.baskets import Baskets, largest_element
 from sqlmine.udfs.core.request import Request
@@ -15,6 +16,8 @@ from sqlmine.udfs.itemsets.ground import lay_ground, rivalry_of
 from sqlmine.udfs.itemsets.lists import new_batch
 from sqlmine.udfs.itemsets.nodes import WORD, Search
 from sqlmine.udfs.itemsets.search import explore
+
+_NEARLY_FULL = 0.3
 
 
 class Miner:
@@ -42,12 +45,14 @@ class Miner:
                 results, first.opened_branches, lambda work: partial(explore, new_search(work), first.opened)
             )
 
-    def falling_counts(self, highest: int) -> Iterator[int]:
-        """The count thresholds at which to try a top-k search, until one gives k rows. The last is min_count.
+    def find_best(self, highest: int, find: Callable[[int], Results]) -> list[pa.Array]:
+        """Searches at falling count thresholds until one gives top_k rows. The last is min_count.
 
         Depth first from a low threshold, a search could spend for ever among rare items before its bar rose.
         """
         while highest > self.min_count:
-            yield highest
-            highest //= 2
-        yield self.min_count
+            results = find(highest)
+            if results.fullness == 1:
+                return results.final()
+            highest = highest * 3 // 4 if results.fullness > _NEARLY_FULL else highest // 2
+        return find(self.min_count).final()

@@ -18,14 +18,14 @@ from sqlmine.udfs.native.structs import Struct, numba_type
 FREQUENT, CLOSED, MAXIMAL, RULES = range(4)
 
 # How a node holds its rows. A child never goes back to an earlier layout.
-LISTS, MASKS, BITS = range(3)
+LISTS, COLUMNS, MASKS, BITS = range(4)
 WORD = 64
 
 NO_ITEM = -1
 
 
 class Entry(NamedTuple):
-    """A live item. `slot` is its column under BITS, its bit under MASKS, and else its place in the parent."""
+    """A live item. `slot` is its word in BITS, its bit in MASKS, its start in COLUMNS, else its place in the parent."""
 
     item: int
     frequency: int
@@ -46,6 +46,10 @@ class Node(Struct):
     live: Entries
     candidates: int
     layout: int
+
+    # COLUMNS: a column of bits for each item, and the bits of the transactions that hold the members.
+    columns: Int64s
+    extent: Int64s
 
     # MASKS: a word and a weight for each row.
     masks: Int64s

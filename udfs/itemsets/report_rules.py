@@ -76,6 +76,27 @@ def visit(search: Search, node: Node) -> bool:
     return kept > 1
 
 
+@kernel
+def _may_rank(search: Search, parent: Node, branch: int) -> bool:
+    """Whether a rule below this branch can reach the bar. An item in nearly every row changes a rule but little."""
+    conditions, most = search.conditions, parent.live[branch].frequency
+    # The items still to come are commoner than this one, so each takes away no more rows than it does.
+    additions = min(search.max_length - len(parent.members) - 1, branch + 1)
+    least = parent.count - additions * (parent.count - most)
+    for place in range(len(parent.live)):
+        entry = parent.live[place]
+        if place != branch and conditions.may_follow[entry.item]:
+            count = min(entry.frequency, most)
+            antecedent_count = max(count, least)
+            hopeful = hopeful_count(conditions, count, antecedent_count)
+            if score(conditions, hopeful, antecedent_count, conditions.counts[entry.item]) >= search.work.bar_score:
+                return True
+    return False
+
+
 @inlined
 def is_worth_branching(search: Search, parent: Node, branch: int) -> bool:
-    return search.conditions.may_precede[parent.live[branch].item] != 0
+    if not search.conditions.may_precede[parent.live[branch].item]:
+        return False
+    is_costly = parent.live[branch].frequency > len(parent.live)
+    return not (search.work.is_ranked and is_costly) or _may_rank(search, parent, branch)

@@ -2,9 +2,10 @@
 
 from sqlmine.udfs.core.sorting import sort
 from sqlmine.udfs.core.workspace import Workspace, new_int64s, spend
-from sqlmine.udfs.itemsets import bits, list_building, lists, masks, report_itemsets, report_rules
+from sqlmine.udfs.itemsets import bits, columns, list_building, lists, masks, report_itemsets, report_rules
 from sqlmine.udfs.itemsets.nodes import (
     BITS,
+    COLUMNS,
     FREQUENT,
     LISTS,
     MASKS,
@@ -50,6 +51,8 @@ def _tally(search: Search, parent: Node, branch: int, scope: int, node: Node) ->
         bits.tally(search, parent, branch, scope, node)
     elif parent.layout == MASKS:
         masks.tally(search, parent, branch, scope, node)
+    elif parent.layout == COLUMNS:
+        columns.tally(search, parent, branch, scope, node)
     else:
         lists.tally(search, parent, branch, scope, node)
 
@@ -83,6 +86,10 @@ def _project(search: Search, parent: Node, branch: int, scope: int, node: Node) 
     """Lays out the node's rows in the cheapest way that fits."""
     if parent.layout == BITS or (parent.layout == LISTS and node.count <= WORD):
         node.layout = BITS
+    elif parent.layout == COLUMNS:
+        node.layout = COLUMNS
+    elif parent.layout == LISTS and len(node.live) > WORD and columns.suits(search, node):
+        columns.project(search, parent, branch, node)
     elif parent.layout == LISTS and len(node.live) > WORD:
         list_building.project_to_lists(search, parent, branch, scope, node)
     else:

@@ -1,0 +1,40 @@
+"""The largest results beside rusket, to Arrow. Past 25 million rows, our answer is checked and counted in SQL."""
+
+from functools import partial
+
+import numpy as np
+from rusket import _rusket
+
+from benchmarks.baskets import DEFAULT_MAX_RESULTS, Case, fetch_baskets, known_cases
+from benchmarks.measure import Job, best_seconds, seconds, to_arrow
+from benchmarks.report import Report, agree
+
+_LARGE = 3_000_000
+
+
+def run(report: Report) -> None:
+    cases = [case for case in known_cases() if report.wants(case.name)]
+    report.header("case", "rows", "rusket s", "sqlmine s", "ratio")
+    for case in cases:
+        if case.function == "frequent_itemsets" and _LARGE < case.known[0] < DEFAULT_MAX_RESULTS:
+            jobs = _rusket_jobs(case)
+            agree(case.name, case.totals(), case.known)
+            agree(case.name, case.known[0], len(jobs[0]()[0]))
+            theirs = best_seconds(*jobs, touch=case.touch)
+            ours = best_seconds(to_arrow(case.con, case.query), touch=case.touch)
+            report.row(case.name, case.known[0], theirs, ours, report.at_least(theirs / ours, 1))
+
+    report.header("case", "rows", "sqlmine s")
+    for case in cases:
+        if case.known[0] >= DEFAULT_MAX_RESULTS or case.max_consequent_length != "1":
+            agree(case.name, case.totals(), case.known)
+            report.row(case.name, case.known[0], seconds(case.totals))
+
+
+def _rusket_jobs(case: Case) -> list[Job]:
+    """Its native calls, from a ready sparse matrix to flat arrays, without the data frames that it builds on top."""
+    baskets = fetch_baskets(case.con)
+    starts = np.cumsum([0, *map(len, baskets)]).astype(np.int32)
+    items = np.concatenate([sorted(basket) for basket in baskets]).astype(np.int32)
+    arguments = starts, items, int(items.max()) + 1, case.min_count, None
+    return [partial(miner, *arguments) for miner in (_rusket.fpgrowth_from_csr, _rusket.eclat_from_csr)]
