@@ -66,6 +66,12 @@ class Choice(Kind):
 
 
 @dataclass(frozen=True)
+class Flag(Kind):
+    check = "flag"
+    expects = "true or false"
+
+
+@dataclass(frozen=True)
 class ListOf(Kind):
     noun: str
     check = "list"
@@ -108,3 +114,6 @@ class Function:
     tie_lists: tuple[str, ...] = ()
     # Values that the template reads, where several functions share one.
     variant: Mapping[str, object] = field(default_factory=dict)
+
+    def takes(self, name: str) -> bool:
+        return any(parameter.name == name for parameter in self.parameters)

@@ -4,9 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 from inspect import Parameter, Signature
+from pkgutil import iter_modules
 from typing import Any
 
-from sqlmine.udfs.shapes import SHAPES
+from sqlmine.udfs.shapes import Shape
+
+_TOPICS = [import_module(f".{module.name}", __name__) for module in iter_modules(__path__) if module.ispkg]
+# A topic's __init__.py gives, for each of its functions, the module with its `mine` and the shape of its rows.
+MINERS: dict[str, tuple[str, Shape]] = {
+    function: (f"{topic.__name__}.{module}", shape)
+    for topic in _TOPICS
+    for function, (module, shape) in getattr(topic, "MINERS", {}).items()
+}
 
 
 @dataclass(frozen=True)
@@ -34,13 +43,13 @@ class Udf:
 UDFS = (
     Udf(
         "__sqlmine_mine",
-        ("VARCHAR", "BIGINT[]", "BIGINT[]", "BIGINT[]"),
-        "STRUCT(error VARCHAR, total BIGINT, blobs BLOB[])",
+        ("VARCHAR", "BIGINT[]", "BIGINT[]", "BIGINT[]", "INTEGER[]", "BIGINT[]"),
+        "STRUCT(error VARCHAR, total BIGINT, scale BIGINT, blobs BLOB[])",
         ".adapters",
         "mine",
     ),
     *(
         Udf(f"__sqlmine_unpack_{shape.name}", ("BLOB",), shape.sql_type + "[]", ".adapters", "unpack", (shape,))
-        for shape in SHAPES
+        for shape in dict.fromkeys(shape for _, shape in MINERS.values())
     ),
 )

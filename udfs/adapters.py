@@ -6,7 +6,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from sqlmine.udfs.core.baskets import gather_baskets
+from sqlmine.udfs import MINERS
+from sqlmine.udfs.core.baskets import Baskets, Encoded, gather_baskets
 from sqlmine.udfs.core.errors import MiningError
 from sqlmine.udfs.core.interrupt import catching_interrupts
 from sqlmine.udfs.core.request import Request
@@ -14,15 +15,7 @@ from sqlmine.udfs.core.runner import Runner
 from sqlmine.udfs.core.unpack import unpack_blobs
 from sqlmine.udfs.shapes import Shape
 
-# Each module has `mine(request, baskets, runner)`, which returns the result's blobs.
-_MINERS = {
-    "frequent_itemsets": ".itemsets.mine_itemsets",
-    "closed_itemsets": ".itemsets.mine_itemsets",
-    "maximal_itemsets": ".itemsets.mine_itemsets",
-    "association_rules": ".itemsets.mine_rules",
-}
-
-_FIELDS = ("error", "total", "blobs")
+_FIELDS = ("error", "total", "scale", "blobs")
 
 
 def mine(requests: pa.ChunkedArray, *columns: pa.ChunkedArray) -> pa.Array:
@@ -33,21 +26,22 @@ def mine(requests: pa.ChunkedArray, *columns: pa.ChunkedArray) -> pa.Array:
 def _mine_row(text: pa.Scalar, *lists: pa.ListScalar) -> pa.Array:
     try:
         request = Request(json.loads(text.as_py()))
-        miner = import_module(_MINERS[request.function], __package__)
-        baskets = gather_baskets(*(column.values for column in lists))
+        miner = import_module(MINERS[request.function][0])
+        baskets = gather_baskets(Encoded(*(column.values for column in lists)))
         with catching_interrupts() as interrupted, Runner(request, interrupted) as runner:
             blobs = miner.mine(request, baskets, runner) if baskets else []
     except MiningError as error:
-        return _result(str(error), 0, [])
-    return _result(None, baskets.total if baskets else 0, blobs)
+        return _result(str(error), None, [])
+    return _result(None, baskets, blobs)
 
 
-def _result(error: str | None, total: int, blobs: list[pa.Array]) -> pa.Array:
+def _result(error: str | None, baskets: Baskets | None, blobs: list[pa.Array]) -> pa.Array:
     # Views join the blocks into one array without copying them.
     joined = pa.concat_arrays([block.cast(pa.binary_view()) for block in blobs] or [pa.nulls(0, pa.binary_view())])
     fields: list[Any] = [
         pa.array([error], pa.string()),
-        pa.array([total]),
+        pa.array([baskets.total if baskets else 0]),
+        pa.array([baskets.count_scale if baskets else 1]),
         pa.ListArray.from_arrays([0, len(joined)], joined),
     ]
     return pa.StructArray.from_arrays(fields, _FIELDS)

@@ -19,5 +19,3 @@ class Shape:
 
 ITEMSETS = Shape("itemsets", ("items",), ("count",))
 RULES = Shape("rules", ("antecedent", "consequent"), ("count", "antecedent_count", "consequent_count"))
-
-SHAPES = (ITEMSETS, RULES)

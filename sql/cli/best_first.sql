@@ -1,5 +1,5 @@
-{#- Leverage is no column. It is compared in whole numbers, so that equal rules tie exactly. -#}
-{% set leverage = "count::HUGEINT * total - antecedent_count::HUGEINT * consequent_count" %}
+{#- Leverage is no column. Whole counts are compared as whole numbers, so that equal rules tie exactly. -#}
+{% set leverage = "count * total::HUGEINT - antecedent_count * 1::HUGEINT * consequent_count" %}
 {% if measures %}
 ORDER BY
 {% for measure in measures %}

@@ -18,7 +18,7 @@ WHEN {{ condition }} THEN {% call fail(function) %}{{ message }}{% endcall %}
 (
     SELECT CASE
         {% for parameter in function.parameters if parameter.kind.check %}
-        {{ {"number": number, "choice": choice, "list": list, "column": column}[parameter.kind.check](function, parameter) }}
+        {{ {"number": number, "choice": choice, "flag": flag, "list": list, "column": column}[parameter.kind.check](function, parameter) }}
         {% endfor %}
         {{ caller() }}
         ELSE true
@@ -57,6 +57,10 @@ __types[list_position(__names, lower({{ name }}::VARCHAR))]
 
 {% macro choice(function, parameter) -%}
 {{ refuse_value(function, parameter, "(" ~ parameter.name ~ "::VARCHAR IN " ~ (parameter.kind.values | literal) ~ ") IS NOT true") }}
+{%- endmacro %}
+
+{% macro flag(function, parameter) -%}
+{{ refuse_value(function, parameter, "(" ~ parameter.name ~ "::VARCHAR IN ('true', 'false')) IS NOT true") }}
 {%- endmacro %}
 
 {% macro list(function, parameter) -%}

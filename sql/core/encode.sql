@@ -1,7 +1,8 @@
 {#- The one encoder: from an item table to the integer lists that a miner's UDF takes.
 
-    Integer transactions and items are their own keys. Others are numbered, items in sort order from 1.
+    Integer transactions and items are their own keys. Others are numbered from 1, items in sort order.
     That choice rests on types and arguments alone, so the planner drops the steps that a call does not need. -#}
+{% from "core/amounts.sql" import whole_degree, whole_utility %}
 {% from "core/relations.sql" import is_absent, is_integer, named_column, relation, with_absent %}
 
 {#- Whether items go to the kernel as they are. Facts about items (attributes, lists of them) need them numbered. -#}
@@ -10,24 +11,37 @@
 {%- for parameter in function.parameters if parameter.name.endswith("_items") %} AND {{ parameter.name }} IS NULL{% endfor %})
 {%- endmacro %}
 
-{#- Defines __sqlmine_encoded, one row of lists, and __sqlmine_dictionary, one row of facts about the numbered items. -#}
+{#- Defines __sqlmine_encoded, one row of lists, and __sqlmine_dictionary, one row of what decoding needs. -#}
 {% macro encode(function) -%}
 {% set is_direct = "(" ~ is_integer("tid") ~ " AND " ~ items_are_keys(function, "item", "attribute") ~ ")" %}
+{% set has_utility = function.takes("utility_col") %}
+{% set has_extents = function.takes("with_extent") %}
 __sqlmine_source AS NOT MATERIALIZED (FROM {{ relation("src") }}),
 
 __sqlmine_named AS NOT MATERIALIZED (
     SELECT
-        {{ named_column("tid_col") }} AS tid,
-        {{ named_column("item_col") }} AS item,
-        {{ "NULL" if function.variant.ignores_attributes is defined else named_column("attribute_col") }} AS attribute
-    FROM {{ with_absent("__sqlmine_source") }}
+        tid, item, attribute,
+        {{ is_absent("degree") }} AS is_crisp,
+        CASE WHEN NOT {{ is_absent("degree") }} THEN {{ whole_degree(function, "degree") }} END AS degree,
+        {{ whole_utility(function, "utility") if has_utility else "NULL" }} AS utility
+    FROM (
+        SELECT
+            {{ named_column("tid_col") }} AS tid,
+            {{ named_column("item_col") }} AS item,
+            {{ named_column("degree_col") }} AS degree,
+            {{ named_column("utility_col") if has_utility else "NULL" }} AS utility,
+            {{ "NULL" if function.variant.ignores_attributes is defined else named_column("attribute_col") }} AS attribute
+        FROM {{ with_absent("__sqlmine_source") }}
+    )
+    WHERE tid IS NOT NULL
 ),
 
-__sqlmine_lines AS MATERIALIZED (FROM __sqlmine_named WHERE tid IS NOT NULL AND NOT {{ is_direct }}),
+__sqlmine_lines AS MATERIALIZED (FROM __sqlmine_named WHERE NOT {{ is_direct }}),
 
 __sqlmine_tids AS (
-    SELECT tid, row_number() OVER () AS key
-    FROM (SELECT DISTINCT tid FROM __sqlmine_lines WHERE NOT {{ is_integer("tid") }})
+    -- A sum of products depends on the order of its terms, and an extent is listed in order.
+    SELECT tid, row_number() OVER (ORDER BY {{ "tid" if has_extents else "CASE WHEN NOT is_crisp THEN tid END" }}) AS key
+    FROM (SELECT DISTINCT tid, is_crisp FROM __sqlmine_lines WHERE NOT {{ is_integer("tid") }})
 ),
 
 __sqlmine_items AS MATERIALIZED (
@@ -38,17 +52,28 @@ __sqlmine_items AS MATERIALIZED (
 ),
 
 __sqlmine_dictionary AS (
-    SELECT list(item ORDER BY key) AS dictionary, any_value(attribute) AS attribute FROM __sqlmine_items
+    SELECT
+        list(item ORDER BY key) AS dictionary,
+        any_value(attribute) AS attribute,
+        {% if has_extents %}
+        (SELECT list(tid ORDER BY key) FROM __sqlmine_tids) AS tid_dictionary,
+        {% endif %}
+        -- Only its type matters: DOUBLE where there are degrees, else BIGINT.
+        (
+            SELECT {{ named_column("degree_col") }}
+            FROM (SELECT try_cast(COLUMNS(*) AS DOUBLE), NULL::BIGINT AS __sqlmine_absent FROM __sqlmine_source)
+            LIMIT 0
+        ) AS count_type
+    FROM __sqlmine_items
 ),
 
 __sqlmine_keys AS (
-    SELECT tid::BIGINT AS tid, item::BIGINT AS item
-    FROM __sqlmine_named
-    WHERE tid IS NOT NULL AND {{ is_direct }}
+    SELECT tid::BIGINT AS tid, item::BIGINT AS item, is_crisp, degree, utility FROM __sqlmine_named WHERE {{ is_direct }}
     UNION ALL
     SELECT
         CASE WHEN {{ is_integer("lines.tid") }} THEN lines.tid::BIGINT ELSE tids.key END,
-        CASE WHEN {{ items_are_keys(function, "lines.item", "lines.attribute") }} THEN lines.item::BIGINT ELSE items.key END
+        CASE WHEN {{ items_are_keys(function, "lines.item", "lines.attribute") }} THEN lines.item::BIGINT ELSE items.key END,
+        is_crisp, degree, utility
     FROM __sqlmine_lines AS lines
     LEFT JOIN __sqlmine_tids AS tids ON lines.tid = tids.tid
     LEFT JOIN __sqlmine_items AS items ON lines.item = items.item
@@ -60,7 +85,9 @@ __sqlmine_encoded AS (
     SELECT
         list(CASE WHEN is_narrow THEN tid * 4294967296 + coalesce(item, 2147483648) END) AS lines,
         list(tid) FILTER (NOT is_narrow) AS wide_tids,
-        list(item) FILTER (NOT is_narrow) AS wide_items
+        list(item) FILTER (NOT is_narrow) AS wide_items,
+        list(degree::INTEGER) FILTER (NOT is_crisp) AS degrees,
+        {{ "list(utility)" if has_utility else "NULL" }} AS utilities
     FROM (SELECT *, (tid | coalesce(item, 0)) BETWEEN 0 AND 2147483647 AS is_narrow FROM __sqlmine_keys)
 )
 {%- endmacro %}

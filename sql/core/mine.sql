@@ -1,7 +1,7 @@
 {#- The way from an item table through a kernel and back to rows. -#}
 {% from "core/checks.sql" import fail, guard, refuse, type_of %}
 {% from "core/encode.sql" import encode, items_are_keys %}
-{% from "core/relations.sql" import is_absent %}
+{% from "core/relations.sql" import is_absent, is_integer %}
 
 {% macro argument(function, parameter) -%}
 {% set look = function.first_look %}
@@ -51,14 +51,16 @@ __sqlmine_mined AS (
             'function', '{{ function.name }}',
             'threads', current_setting('threads'),
             'memory_limit', try(parse_formatted_bytes(current_setting('memory_limit'))),
-            {% for parameter in function.parameters if parameter.kind.check in ("number", "choice", "list") %}
+            {% for parameter in function.parameters if parameter.kind.check in ("number", "choice", "flag", "list") %}
             '{{ parameter.name }}', {{ argument(function, parameter) }},
             {% endfor %}
             'attributes', {{ attributes(function) }}
         ),
         lines,
         wide_tids,
-        wide_items
+        wide_items,
+        degrees,
+        utilities
     ) AS mined
     FROM __sqlmine_encoded
     WHERE {% call guard(function, "__sqlmine_source") %}
@@ -67,22 +69,20 @@ __sqlmine_mined AS (
             'WITH lines AS (SELECT ', tid_col, ', unnest(', item_col, ') AS ', item_col, ' FROM ...) ',
             'FROM {{ function.name }}(''lines'', ...)'
         {% endcall %}
-        {% call refuse(function, type_of("degree_col") ~ " IS NOT NULL") %}
-            'the source has a column ''', degree_col, ''', and degrees are not supported. ',
-            'Set degree_col := NULL to count every row in full.'
-        {% endcall %}
+        {% if function.takes("min_support") %}
         {% call refuse(function, "min_support IS NOT NULL AND min_count IS NOT NULL") %}
             'min_support := ', min_support, ' and min_count := ', min_count, ' are both given. Keep one.'
         {% endcall %}
+        {% endif %}
         {{ refusals }}
     {% endcall %}
 ),
 
 __sqlmine_blobs AS (
     -- Grouping changes nothing, but DuckDB reads a grouped result on all its threads.
-    SELECT any_value(blob) AS blob, any_value(total) AS total
+    SELECT any_value(blob) AS blob, any_value(total) AS total, any_value(scale) AS scale
     FROM (
-        SELECT unnest(mined.blobs) AS blob, unnest(range(len(mined.blobs))) AS number, mined.total
+        SELECT unnest(mined.blobs) AS blob, unnest(range(len(mined.blobs))) AS number, mined.total, mined.scale
         FROM __sqlmine_mined
         WHERE CASE WHEN mined.error IS NULL THEN true ELSE {% call fail(function) %}mined.error{% endcall %} END
     )
@@ -90,8 +90,8 @@ __sqlmine_blobs AS (
 ),
 
 __sqlmine_rows AS (
-    SELECT found, total, dictionary, attribute
-    FROM (SELECT unnest(__sqlmine_unpack_{{ shape }}(blob)) AS found, total FROM __sqlmine_blobs), __sqlmine_dictionary
+    SELECT found, total, scale, __sqlmine_dictionary.*
+    FROM (SELECT unnest(__sqlmine_unpack_{{ shape }}(blob)) AS found, total, scale FROM __sqlmine_blobs), __sqlmine_dictionary
 )
 {%- endmacro %}
 
@@ -101,4 +101,34 @@ CASE
     WHEN {{ items_are_keys(function, "dictionary[1]", "attribute") }} THEN cast_to_type({{ keys }}, dictionary)
     ELSE list_transform({{ keys }}, lambda __key: dictionary[__key])
 END
+{%- endmacro %}
+
+{#- The same for keys of transactions, in a function that takes with_extent. -#}
+{% macro decode_tids(keys) -%}
+CASE
+    WHEN {{ is_integer("tid_dictionary[1]") }} THEN cast_to_type({{ keys }}, tid_dictionary)
+    ELSE list_transform({{ keys }}, lambda __key: tid_dictionary[__key])
+END
+{%- endmacro %}
+
+{#- A kernel's count, which is in units of 1 / scale, as the user sees it. -#}
+{% macro decode_count(count) -%}
+CASE WHEN typeof(count_type) = 'BIGINT' THEN {{ count }} ELSE cast_to_type({{ count }} / scale, count_type) END
+{%- endmacro %}
+
+{% macro support(count) -%}
+{{ count }} / (total * scale)
+{%- endmacro %}
+
+{#- The rule shape, from a row with the fields of shapes.RULES. -#}
+{% macro rule_columns(function) -%}
+{{ decode(function, "found.antecedent") }} AS antecedent,
+{{ decode(function, "found.consequent") }} AS consequent,
+{{ support("found.count") }} AS support,
+found.count / nullif(found.antecedent_count, 0) AS confidence,
+found.count::DOUBLE * (total * scale) / nullif(found.antecedent_count::DOUBLE * found.consequent_count, 0) AS lift,
+{{ decode_count("found.count") }} AS count,
+{{ decode_count("found.antecedent_count") }} AS antecedent_count,
+{{ decode_count("found.consequent_count") }} AS consequent_count,
+total
 {%- endmacro %}

@@ -1,5 +1,5 @@
 {% from "core/checks.sql" import refuse %}
-{% from "core/mine.sql" import decode, mine %}
+{% from "core/mine.sql" import decode, decode_count, mine, support %}
 WITH
 {% call mine(function, "itemsets") %}
     {% call refuse(function, "try_cast(min_length AS DOUBLE) > try_cast(max_length AS DOUBLE)") %}
@@ -12,5 +12,8 @@ WITH
     {% endif %}
 {% endcall %}
 
-SELECT {{ decode(function, "found.items") }} AS items, found.count AS count, found.count / total AS support
+SELECT
+    {{ decode(function, "found.items") }} AS items,
+    {{ decode_count("found.count") }} AS count,
+    {{ support("found.count") }} AS support
 FROM __sqlmine_rows

@@ -1,5 +1,5 @@
 {% from "core/checks.sql" import refuse %}
-{% from "core/mine.sql" import decode, mine %}
+{% from "core/mine.sql" import mine, rule_columns %}
 WITH
 {% call mine(function, "rules") %}
     {% call refuse(function, "rank_by::VARCHAR IN ('lift', 'confidence') AND min_support IS NULL AND min_count IS NULL") %}
@@ -10,14 +10,5 @@ WITH
     {% endcall %}
 {% endcall %}
 
-SELECT
-    {{ decode(function, "found.antecedent") }} AS antecedent,
-    {{ decode(function, "found.consequent") }} AS consequent,
-    found.count / total AS support,
-    found.count / found.antecedent_count AS confidence,
-    found.count::DOUBLE * total / (found.antecedent_count::DOUBLE * found.consequent_count) AS lift,
-    found.count AS count,
-    found.antecedent_count AS antecedent_count,
-    found.consequent_count AS consequent_count,
-    total
+SELECT {{ rule_columns(function) }}
 FROM __sqlmine_rows

@@ -15,7 +15,7 @@ ITEM_COL = Parameter(
 DEGREE_COL = Parameter(
     "degree_col",
     ColumnName(optional=True),
-    "Membership degrees, which are refused. NULL mines such a table as if every degree were 1.",
+    "How far the transaction holds the item, from 0 to 1. Used if the source has it; NULL turns it off.",
     "degree",
 )
 ATTRIBUTE_COL = Parameter(

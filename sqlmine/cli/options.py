@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from sqlmine.declaration import Choice, ColumnName, FilePath, Function, ListOf, Number, Parameter, Relation
+from sqlmine.declaration import Choice, ColumnName, FilePath, Flag, Function, ListOf, Number, Parameter, Relation
 
 _DECIMAL = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,3})?")
 _METAVARS = {Relation: "SOURCE", FilePath: "FILE", ColumnName: "COLUMN", Number: "NUMBER", ListOf: "VALUE"}
@@ -74,6 +74,10 @@ def given_arguments(function: Function, typed: dict[str, str | tuple[str, ...] |
 
 
 def _option(parameter: Parameter) -> click.Option:
+    if isinstance(parameter.kind, Flag):
+        name = command_name(parameter.name)
+        default = f"Default: {'on' if parameter.default else 'off'}."
+        return click.Option([f"--{name}/--no-{name}"], default=None, help=f"{parameter.help} {default}")
     is_list = isinstance(parameter.kind, ListOf)
     remarks = ["Repeat it for each value."] if is_list else []
     if parameter.default is not None:

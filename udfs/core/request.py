@@ -26,6 +26,9 @@ class Request:
     def has(self, name: str) -> bool:
         return self[name] is not None
 
+    def flag(self, name: str) -> bool:
+        return self[name] == "true"
+
     def whole(self, name: str, default: int = _LARGEST) -> int:
         return int(Fraction(self[name])) if self.has(name) else default
 
@@ -39,10 +42,13 @@ class Request:
             return simple
         return exact.limit_denominator(_LARGEST // math.ceil(exact or 1))
 
-    def min_count(self, total: int) -> int:
-        """The least count that meets min_support or min_count, and at least 1."""
-        least = max(1, math.ceil(self.fraction("min_support") * total), math.ceil(self.fraction("min_count")))
-        return min(least, total + 1)
+    def min_count(self, total: int, scale: int = 1, slack: Fraction = Fraction()) -> int:
+        """The least count that meets min_support or min_count, each lowered by `slack`, and at least 1.
+
+        A count of 1 is held as `scale`.
+        """
+        least = max((self.fraction("min_support") - slack) * total, self.fraction("min_count") - slack)
+        return min(max(1, math.ceil(least * scale)), total * scale + 1)
 
     def too_many(self, noun: str) -> str:
         return (

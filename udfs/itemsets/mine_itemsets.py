@@ -32,4 +32,4 @@ def mine(request: Request, baskets: Baskets, runner: Runner) -> list[pa.Array]:
 
     # What is maximal depends on the threshold, so that search cannot try a higher one first.
     tries_higher = request.top_k is not None and goal != MAXIMAL
-    return miner.find_best(int(miner.counts.max()) // 2 if tries_higher else 0, find)
+    return miner.find_best(int(miner.counts.max(initial=0)) // 2 if tries_higher else 0, find)

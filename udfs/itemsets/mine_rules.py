@@ -26,7 +26,7 @@ def mine(request: Request, baskets: Baskets, runner: Runner) -> list[pa.Array]:
     rules = _RuleMiner(request, baskets, runner)
     # A rule's count is at least its score over this. Leverage is at most a quarter, and is scaled by total squared.
     score_per_count = {"leverage": baskets.total, "count": 1}.get(request["rank_by"]) if request.top_k else None
-    highest = rules.miner.counts.max() // (8 if request["rank_by"] == "leverage" else 2)
+    highest = rules.miner.counts.max(initial=0) // (8 if request["rank_by"] == "leverage" else 2)
 
     def find(count: int) -> Results:
         is_last = count == rules.miner.min_count

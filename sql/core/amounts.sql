@@ -1,0 +1,34 @@
+{#- A line's degree and utility as whole numbers, or an error that names the line. Both read `tid` and `item`. -#}
+{% from "core/checks.sql" import refuse %}
+
+{#- A number column as a DOUBLE, or NULL if it holds something else. A FLOAT is read as it prints. -#}
+{% macro as_double(column) -%}
+CASE WHEN typeof({{ column }}) = 'FLOAT' THEN {{ column }}::VARCHAR::DOUBLE ELSE try_cast({{ column }} AS DOUBLE) END
+{%- endmacro %}
+
+{% macro refuse_line(function, parameter, column, condition, remedy) -%}
+{% call refuse(function, condition) %}
+    '{{ parameter }} := ''', {{ parameter }}, ''' holds ', coalesce({{ column }}::VARCHAR, 'NULL'), ' for the item ''', item::VARCHAR,
+    ''' of transaction ', tid::VARCHAR, {{ (". " ~ remedy) | literal }}
+{% endcall %}
+{%- endmacro %}
+
+{#- In billionths. -#}
+{% macro whole_degree(function, degree) -%}
+CASE
+    WHEN {{ as_double(degree) }} BETWEEN -4e-10 AND 1.0000000004e0 THEN ({{ as_double(degree) }} * 1e9)::BIGINT
+    {{ refuse_line(function, "degree_col", degree, degree ~ " IS NOT NULL AND item IS NOT NULL",
+        "Give degrees from 0 to 1, or set degree_col := NULL to count every row in full.") }}
+    ELSE 0
+END
+{%- endmacro %}
+
+{#- In millionths. -#}
+{% macro whole_utility(function, utility) -%}
+CASE
+    WHEN item IS NULL THEN 0
+    {{ refuse_line(function, "utility_col", utility, "(abs(" ~ as_double(utility) ~ ") < 9e12) IS NOT true",
+        "Give finite numbers under 9e12, or filter such rows out.") }}
+    ELSE ({{ as_double(utility) }} * 1e6)::BIGINT
+END
+{%- endmacro %}
