@@ -56,7 +56,12 @@ def test_bad_arguments(con, query, words):
     ("source", "words"),
     [
         ("SELECT tid, list(item) AS item FROM t GROUP BY tid", "SELECT tid, unnest(item) AS item"),
-        ("SELECT *, 0.5 AS degree FROM t", "Set degree_col := NULL"),
+        (
+            "SELECT *, if(tid = 0 AND item = 'p', 1.5, 1) AS degree FROM t",
+            "holds 1.5 for the item 'p' of transaction 0",
+        ),
+        ("SELECT *, 'NaN'::DOUBLE AS degree FROM t", "holds nan for the item"),
+        ("SELECT *, 'high' AS degree FROM t", "Give degrees from 0 to 1"),
         ("SELECT *, tid AS attribute FROM t WHERE item = 'p'", "the item 'p' has two attributes"),
     ],
 )

@@ -1,6 +1,6 @@
 """Parameters and result columns that several functions share."""
 
-from sqlmine.declaration import ColumnName, Number, Parameter, Relation
+from sqlmine.declaration import Choice, ColumnName, Number, Parameter, Relation
 
 FRACTION = Number(0, 1)
 POSITIVE_WHOLE = Number(1, whole=True)
@@ -23,6 +23,13 @@ ATTRIBUTE_COL = Parameter(
     ColumnName(optional=True, holds_names=True),
     "Two items of one attribute are never put together. Used if the source has it; NULL turns it off.",
     "attribute",
+)
+
+T_NORM = Parameter(
+    "t_norm",
+    Choice(("product", "min")),
+    "How degrees are joined. Under the minimum, independent columns show a lift above 1. No effect on crisp data.",
+    "product",
 )
 
 MIN_SUPPORT = Parameter("min_support", FRACTION, "The least share of all transactions.")

@@ -32,22 +32,22 @@ class Request:
     def whole(self, name: str, default: int = _LARGEST) -> int:
         return int(Fraction(self[name])) if self.has(name) else default
 
-    def fraction(self, name: str) -> Fraction:
-        """The argument, or 0, with a numerator and a denominator that fit 64 bits."""
+    def fraction(self, name: str, shift: Fraction = Fraction()) -> Fraction:
+        """The argument, or 0, plus `shift`. It is not negative, and its numerator and denominator fit 64 bits."""
         text = self[name] or "0"
         exact = Fraction(text)
         # A computed 5 / 7 prints just above five sevenths, and should still admit 5 of 7.
         simple = exact.limit_denominator(10**6)
         if len(text) > _DOUBLE_DIGITS and repr(float(simple)) == text:
-            return simple
-        return exact.limit_denominator(_LARGEST // math.ceil(exact or 1))
+            exact = simple
+        return max(exact + shift, Fraction()).limit_denominator(_LARGEST // math.ceil(exact or 1))
 
     def min_count(self, total: int, scale: int = 1, slack: Fraction = Fraction()) -> int:
         """The least count that meets min_support or min_count, each lowered by `slack`, and at least 1.
 
         A count of 1 is held as `scale`.
         """
-        least = max((self.fraction("min_support") - slack) * total, self.fraction("min_count") - slack)
+        least = max(self.fraction("min_support", -slack) * total, self.fraction("min_count", -slack))
         return min(max(1, math.ceil(least * scale)), total * scale + 1)
 
     def too_many(self, noun: str) -> str:

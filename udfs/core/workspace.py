@@ -8,7 +8,7 @@ from numba import types
 from sqlmine.udfs.core.errors import Stopped
 from sqlmine.udfs.native.compiler import inlined
 from sqlmine.udfs.native.intrinsics import call_address, span_at, struct_at
-from sqlmine.udfs.native.spans import Bytes, Int32s, Int64s, Span, SpanType
+from sqlmine.udfs.native.spans import Bytes, Floats, Int32s, Int64s, Span, SpanType
 from sqlmine.udfs.native.structs import Struct, numba_type
 
 # What a kernel can ask of the runner.
@@ -107,6 +107,14 @@ def struct_allocator(declaration: Any) -> Callable[[Workspace], Any]:
 
 new_int32s: Callable[[Workspace, int], Int32s] = span_allocator(Int32s)
 new_int64s: Callable[[Workspace, int], Int64s] = span_allocator(Int64s)
+new_floats: Callable[[Workspace, int], Floats] = span_allocator(Floats)
+_bytes_at = span_at(numba_type(Bytes))
+
+
+@inlined
+def new_aligned_bytes(work: Workspace, length: int) -> Bytes:
+    """They start on a cache line, so that no vector straddles two."""
+    return _bytes_at((_take_scratch(work, length + 64) + 63) & -64, length)
 
 
 @inlined

@@ -4,7 +4,7 @@ import numpy as np
 
 from sqlmine.udfs.core.baskets import Baskets
 from sqlmine.udfs.itemsets.lists import END
-from sqlmine.udfs.itemsets.nodes import LISTS, NO_ITEM, Node
+from sqlmine.udfs.itemsets.nodes import FUZZY_LISTS, LISTS, NO_ITEM, Node
 from sqlmine.udfs.native.compiler import entry_point
 from sqlmine.udfs.native.lanes import STRIDE
 from sqlmine.udfs.native.spans import Bytes, Int32s, Int64s
@@ -30,14 +30,19 @@ def _fill_rows(baskets: Baskets, census: _Census, ground: Node) -> None:
     """Writes each basket's distinct used items as a row of weight 1, and counts them."""
     starts, items, cells = baskets.starts, baskets.items, ground.cells
     is_used, last_basket, counts = census.is_used, census.last_basket, census.counts
-    at = 0
+    degrees, at = baskets.degrees, 0
     for basket in range(len(starts) - 1):
         ground.occurrences[basket], cells[at] = at, -1
         at += 1
-        for item in items[starts[basket] : starts[basket + 1]]:
+        for line in range(starts[basket], starts[basket + 1]):
+            item = items[line]
             is_new = (last_basket[item] != basket) & (is_used[item] != 0)
             last_basket[item], cells[at] = basket, item
-            counts[item] += is_new
+            if len(ground.cell_degrees):
+                ground.cell_degrees[at] = degrees[line]
+                counts[item] += degrees[line] * is_new
+            else:
+                counts[item] += is_new
             at += is_new
     cells[at] = END
 
@@ -59,7 +64,7 @@ def lay_ground(baskets: Baskets, is_used: np.ndarray) -> tuple[Node, np.ndarray]
     items, rows = len(baskets.keys), len(baskets.starts) - 1
     live = np.zeros((items + 1, 3), np.int64)
     live[:, 0] = np.arange(items + 1)
-    live[items, :2] = NO_ITEM, baskets.total
+    live[items, :2] = NO_ITEM, baskets.total * baskets.count_scale
     ground = Node(
         layout=LISTS,
         live=live,
@@ -70,13 +75,16 @@ def lay_ground(baskets: Baskets, is_used: np.ndarray) -> tuple[Node, np.ndarray]
         list_starts=np.zeros(items + 1, np.int32),
         list_ends=np.full(items + 1, rows, np.int32),
     )
+    if baskets.scale > 1:
+        ground.layout, ground.cell_degrees = FUZZY_LISTS, np.empty(len(ground.cells), np.int32)
+        ground.extents = np.full(rows, baskets.count_scale)
     counts, is_used = np.zeros(items + 1, np.int64), np.append(is_used, False)
     _fill_rows(
         baskets,
         _Census(is_used=is_used.view(np.uint8), last_basket=np.full(items + 1, -1, np.int32), counts=counts),
         ground,
     )
-    return ground, counts[:items]
+    return ground, counts[:items] * (baskets.count_scale // baskets.scale)
 
 
 def rivalry_of(ground: Node, attribute_of_item: list[int] | None) -> np.ndarray:

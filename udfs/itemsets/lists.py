@@ -16,7 +16,7 @@ END = 2**31 - 1
 # A batch of this many places stays in the first-level cache.
 _BATCH_PLACES = 1024
 _BATCH_ROWS = 256
-_STRIDE_BITS = STRIDE.bit_length() - 1
+STRIDE_BITS = STRIDE.bit_length() - 1
 
 
 def new_batch(longest_row: int) -> Batch:
@@ -54,7 +54,7 @@ def _add_up_rows(search: Search, cells: Int32s, rows: Int32s, scope: int, as_bit
     first_bit = size = 0
     # With this many rows most strides are touched, and flagging them all at once is cheaper.
     is_crowded = scope <= 2 * STRIDE * len(rows)
-    for stride in range((scope + STRIDE - 1) >> _STRIDE_BITS if is_crowded else 0):
+    for stride in range((scope + STRIDE - 1) >> STRIDE_BITS if is_crowded else 0):
         touched[stride] = 1
     for row in range(len(rows)):
         weight = -cells[rows[row]]
@@ -69,7 +69,7 @@ def _add_up_rows(search: Search, cells: Int32s, rows: Int32s, scope: int, as_bit
             for i in range(size):
                 totals[places[i]] += amounts[i]
             for i in range(0 if is_crowded else size):
-                touched[places[i] >> _STRIDE_BITS] = 1
+                touched[places[i] >> STRIDE_BITS] = 1
             spend(search.work, size)
             size = 0
 
@@ -79,7 +79,7 @@ def _sift_totals(search: Search, scope: int, as_bits: bool) -> Int64s:
     """Clears the totals under min_count. Returns a word for each stride that has others: its start, then their mask."""
     totals, words, min_count, found = search.totals, search.batch.values, search.min_count, 0
     for first in range(0, scope, LANES * STRIDE):
-        strides = take_flags(search.touched, first >> _STRIDE_BITS)
+        strides = take_flags(search.touched, first >> STRIDE_BITS)
         while strides:
             start = first + STRIDE * lowest_bit(strides)
             mask = sift_stride(totals, start, min_count, as_bits)
@@ -90,10 +90,9 @@ def _sift_totals(search: Search, scope: int, as_bits: bool) -> Int64s:
 
 
 @kernel
-def tally(search: Search, parent: Node, branch: int, scope: int, node: Node) -> None:
-    """Finds the child's live items. With few enough transactions, their slots are already columns of bits."""
-    as_bits, totals, live, inherited = node.count <= WORD, search.totals, node.live, parent.live
-    _add_up_rows(search, parent.cells, rows_with(parent, branch), scope, as_bits)
+def collect_totals(search: Search, parent: Node, branch: int, scope: int, node: Node, as_bits: bool) -> None:
+    """Makes the frequent totals the child's live items, and clears them all."""
+    totals, live, inherited = search.totals, node.live, parent.live
     totals[branch] = kept = candidates = 0
     for word in _sift_totals(search, scope, as_bits):
         mask = word & ((1 << STRIDE) - 1)
@@ -106,6 +105,13 @@ def tally(search: Search, parent: Node, branch: int, scope: int, node: Node) -> 
             candidates += place < branch
             mask &= mask - 1
     node.live, node.candidates = live[:kept], candidates
+
+
+@kernel
+def tally(search: Search, parent: Node, branch: int, scope: int, node: Node) -> None:
+    """Finds the child's live items. With few enough transactions, their slots are already columns of bits."""
+    _add_up_rows(search, parent.cells, rows_with(parent, branch), scope, node.count <= WORD)
+    collect_totals(search, parent, branch, scope, node, node.count <= WORD)
 
 
 @kernel

@@ -25,7 +25,9 @@ _LEAST_STEP_LIMIT = 25_000_000
 def mine(request: Request, baskets: Baskets, runner: Runner) -> list[pa.Array]:
     rules = _RuleMiner(request, baskets, runner)
     # A rule's count is at least its score over this. Leverage is at most a quarter, and is scaled by total squared.
-    score_per_count = {"leverage": baskets.total, "count": 1}.get(request["rank_by"]) if request.top_k else None
+    score_per_count = (
+        {"leverage": baskets.total * baskets.count_scale, "count": 1}.get(request["rank_by"]) if request.top_k else None
+    )
     highest = rules.miner.counts.max(initial=0) // (8 if request["rank_by"] == "leverage" else 2)
 
     def find(count: int) -> Results:
@@ -57,7 +59,9 @@ class _RuleMiner:
 
     def _generate(self, results: Results, conditions: Conditions, min_count: int) -> None:
         search = partial(self.miner.search, min_count=min_count, max_length=self._request.whole("max_length"))
-        if conditions.max_consequent_length == 1:
+        # Counting degrees is dear, and a search for itemsets counts each once, not once for each consequent.
+        is_narrowed = any(map(self._request.has, ("top_k", "antecedent_items", "consequent_items", "min_improvement")))
+        if conditions.max_consequent_length == 1 and (self._baskets.scale == 1 or is_narrowed):
             search(results, goal=RULES, conditions=conditions)
             return
         itemsets = self._step_results("itemsets to split into rules")
@@ -84,13 +88,18 @@ class _RuleMiner:
 
     def _conditions(self, is_draft: bool) -> Conditions:
         request = self._request
-        thresholds = {name: request.fraction(name) for name in ("min_confidence", "min_lift", "min_improvement")}
+        slack = self.miner.slack
+        thresholds = {
+            "min_confidence": request.fraction("min_confidence", -slack),
+            "min_lift": request.fraction("min_lift", -slack),
+            "min_improvement": request.fraction("min_improvement", slack),
+        }
         return Conditions(
             **{
                 name: Ratio(numerator=value.numerator, denominator=value.denominator)
                 for name, value in thresholds.items()
             },
-            total=self._baskets.total,
+            total=self._baskets.total * self._baskets.count_scale,
             max_consequent_length=request.whole("max_consequent_length"),
             rank_by=RANKINGS.index(request["rank_by"]),
             keys=self._plain_keys if is_draft else self._baskets.keys,

@@ -1,6 +1,7 @@
 """Runs the search over one call's baskets."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -11,22 +12,41 @@ from sqlmine.udfs.core.baskets import Baskets, largest_element
 from sqlmine.udfs.core.request import Request
 from sqlmine.udfs.core.results import Results
 from sqlmine.udfs.core.runner import Runner
+from sqlmine.udfs.core.tidying import tidy
 from sqlmine.udfs.core.workspace import Workspace
 from sqlmine.udfs.itemsets.ground import lay_ground, rivalry_of
 from sqlmine.udfs.itemsets.lists import new_batch
-from sqlmine.udfs.itemsets.nodes import WORD, Search
+from sqlmine.udfs.itemsets.nodes import WORD, Degrees, Search
 from sqlmine.udfs.itemsets.search import explore
 
 _NEARLY_FULL = 0.3
+_PRODUCT_DIGITS = 13
+
+
+def _prepare_degrees(baskets: Baskets, t_norm: str | None) -> Degrees:
+    if len(baskets.degrees):
+        tidy(baskets)
+    is_product = t_norm == "product" and baskets.scale > 1
+    if is_product:
+        baskets.count_scale = 10 ** min(_PRODUCT_DIGITS, len(str(2**62 // baskets.total)) - 1)
+    return Degrees(
+        is_product=is_product,
+        scale=baskets.scale,
+        width=np.min_scalar_type(baskets.scale).itemsize,
+        count_scale=baskets.count_scale,
+        spare_bits=max(0, (baskets.total * baskets.count_scale).bit_length() - 31),
+    )
 
 
 class Miner:
     def __init__(self, request: Request, baskets: Baskets, runner: Runner, is_used: np.ndarray) -> None:
-        self._runner = runner
+        self._runner, self._degrees = runner, _prepare_degrees(baskets, request["t_norm"])
         self._ground, self.counts = lay_ground(baskets, is_used)
         self._rivalry = rivalry_of(self._ground, request["attributes"])
-        self.min_count = request.min_count(baskets.total)
-        self.new_results = partial(Results, largest_element(baskets), baskets.total)
+        # Products are rounded, so one that comes this close to a threshold meets it.
+        self.slack = Fraction(1, 10**9) if self._degrees.is_product else Fraction()
+        self.min_count = request.min_count(baskets.total, baskets.count_scale, self.slack)
+        self.new_results = partial(Results, largest_element(baskets), baskets.total * baskets.count_scale)
 
     def search(self, results: Results, **settings: Any) -> None:
         """Fills the results. The settings are fields of `Search`."""
@@ -35,7 +55,13 @@ class Miner:
             places = len(self.counts) + WORD  # Vector steps reach past the last item.
             totals, touched = np.zeros(places, np.int64), np.zeros(places, np.uint8)
             return Search(
-                work=work, rivalry=self._rivalry, totals=totals, touched=touched, batch=new_batch(places), **settings
+                work=work,
+                rivalry=self._rivalry,
+                degrees=self._degrees,
+                totals=totals,
+                touched=touched,
+                batch=new_batch(places),
+                **settings,
             )
 
         with self._runner.workspace(results) as work:

@@ -11,21 +11,21 @@ from typing import Annotated, NamedTuple
 from sqlmine.udfs.core.workspace import Workspace, span_allocator, struct_allocator
 from sqlmine.udfs.itemsets.conditions import Conditions
 from sqlmine.udfs.native.compiler import inlined
-from sqlmine.udfs.native.spans import Bytes, Int32s, Int64s, Span, SpanType
+from sqlmine.udfs.native.spans import Bytes, Floats, Int32s, Int64s, Span, SpanType
 from sqlmine.udfs.native.structs import Struct, numba_type
 
 # What the search reports.
 FREQUENT, CLOSED, MAXIMAL, RULES = range(4)
 
 # How a node holds its rows. A child never goes back to an earlier layout.
-LISTS, COLUMNS, MASKS, BITS = range(4)
+LISTS, COLUMNS, MASKS, BITS, FUZZY_LISTS, FUZZY_COLUMNS = range(6)
 WORD = 64
 
 NO_ITEM = -1
 
 
 class Entry(NamedTuple):
-    """A live item. `slot` is its word in BITS, its bit in MASKS, its start in COLUMNS, else its place in the parent."""
+    """A live item. By layout, `slot` is its word, its bit, where its column starts, or its place in the parent."""
 
     item: int
     frequency: int
@@ -62,6 +62,24 @@ class Node(Struct):
     list_starts: Int32s
     list_ends: Int32s
 
+    # FUZZY_LISTS: as LISTS, with each cell's degree, and for each occurrence the degree of its row in that child.
+    cell_degrees: Int32s
+    extents: Int64s
+
+    # FUZZY_COLUMNS: a column for each item, the extent under either t-norm, and how many rows it has above 0.
+    degree_columns: Bytes
+    minima: Bytes
+    products: Floats
+    rows: int
+
+
+class Degrees(Struct):
+    is_product: bool
+    scale: int  # What a degree of 1 is held as,
+    width: int  # in this many bytes.
+    count_scale: int  # What a count of 1 is held as. Under the minimum, it is `scale`.
+    spare_bits: int  # A count fits 31 bits without this many of its lowest.
+
 
 class Batch(Struct):
     """Some rows' places laid end to end, so that loops over them need not stop at each row's end.
@@ -87,6 +105,7 @@ class Search(Struct):
     # For each item, 0 or a number that it shares with those it must not be put with. Empty if there are none.
     rivalry: Int32s
     conditions: Conditions
+    degrees: Degrees
 
     # A total for each place in a node's live items, and a flag for each stride of them. All zeros between uses.
     totals: Int64s

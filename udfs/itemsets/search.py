@@ -2,11 +2,23 @@
 
 from sqlmine.udfs.core.sorting import sort
 from sqlmine.udfs.core.workspace import Workspace, new_int64s, spend
-from sqlmine.udfs.itemsets import bits, columns, list_building, lists, masks, report_itemsets, report_rules
+from sqlmine.udfs.itemsets import (
+    bits,
+    columns,
+    fuzzy_columns,
+    fuzzy_lists,
+    list_building,
+    lists,
+    masks,
+    report_itemsets,
+    report_rules,
+)
 from sqlmine.udfs.itemsets.nodes import (
     BITS,
     COLUMNS,
     FREQUENT,
+    FUZZY_COLUMNS,
+    FUZZY_LISTS,
     LISTS,
     MASKS,
     MAXIMAL,
@@ -53,8 +65,12 @@ def _tally(search: Search, parent: Node, branch: int, scope: int, node: Node) ->
         masks.tally(search, parent, branch, scope, node)
     elif parent.layout == COLUMNS:
         columns.tally(search, parent, branch, scope, node)
-    else:
+    elif parent.layout == LISTS:
         lists.tally(search, parent, branch, scope, node)
+    elif parent.layout == FUZZY_LISTS:
+        fuzzy_lists.tally(search, parent, branch, scope, node)
+    else:
+        fuzzy_columns.tally(search, parent, branch, scope, node)
 
 
 @kernel
@@ -69,12 +85,12 @@ def _drop_rivals(search: Search, item: int, node: Node) -> None:
 
 
 @inlined
-def _sort_candidates(work: Workspace, node: Node) -> None:
+def _sort_candidates(work: Workspace, node: Node, spare_bits: int) -> None:
     """Commonest first, so that the rarest, with the fewest rows, have the most left to try."""
     live, mark = node.live[: node.candidates], work.scratch_used
     order, unsorted = new_int64s(work, len(live)), new_entries(work, len(live))
     for i in range(len(live)):
-        order[i], unsorted[i] = -live[i].frequency << 32 | i, live[i]
+        order[i], unsorted[i] = -(live[i].frequency >> spare_bits) << 32 | i, live[i]
     sort(order, 1)
     for i in range(len(live)):
         live[i] = unsorted[order[i] & 0xFFFFFFFF]
@@ -86,6 +102,10 @@ def _project(search: Search, parent: Node, branch: int, scope: int, node: Node) 
     """Lays out the node's rows in the cheapest way that fits."""
     if parent.layout == BITS or (parent.layout == LISTS and node.count <= WORD):
         node.layout = BITS
+    elif parent.layout == FUZZY_LISTS:
+        fuzzy_lists.project(search, parent, branch, node)
+    elif parent.layout == FUZZY_COLUMNS:
+        fuzzy_columns.project(search, node)
     elif parent.layout == COLUMNS:
         node.layout = COLUMNS
     elif parent.layout == LISTS and len(node.live) > WORD and columns.suits(search, node):
@@ -99,13 +119,15 @@ def _project(search: Search, parent: Node, branch: int, scope: int, node: Node) 
 
 
 @inlined
-def _are_frequent_together(node: Node, leading: int, min_count: int) -> bool:
-    """Whether enough transactions hold all of the first candidates."""
+def _count_together(search: Search, node: Node, leading: int) -> int:
+    """The transactions that hold all of the first candidates, or fewer."""
     if node.layout == BITS:
-        return bits.count_together(node, leading) >= min_count
+        return bits.count_together(node, leading)
     if node.layout == MASKS:
-        return masks.count_together(node, leading) >= min_count
-    return lists.count_together(node, leading, min_count) >= min_count
+        return masks.count_together(node, leading)
+    if node.layout == LISTS:
+        return lists.count_together(node, leading, search.min_count)
+    return fuzzy_columns.count_together(search, node, leading) if node.layout == FUZZY_COLUMNS else 0
 
 
 @kernel
@@ -120,7 +142,7 @@ def _look_ahead(search: Search, node: Node) -> int:
             too_many = i + 1 if has_rivals(search, node.live[i].item) else too_many
     while fits + 1 < too_many:
         leading = min(2 * fits, (fits + too_many) // 2)
-        if _are_frequent_together(node, leading, search.min_count):
+        if _count_together(search, node, leading) >= search.min_count:
             fits = leading
         else:
             too_many = leading
@@ -142,8 +164,9 @@ def _open(search: Search, parent: Node, branch: int, node: Node) -> bool:
     if not goes_on or node.candidates == 0:
         return False
     if node.candidates > 1:
-        _sort_candidates(search.work, node)
-    _project(search, parent, branch, scope, node)
+        _sort_candidates(search.work, node, search.degrees.spare_bits)
+    if search.goal != FREQUENT or len(node.members) + 1 < search.max_length:  # Else its children count nothing.
+        _project(search, parent, branch, scope, node)
     node.next_branch = _look_ahead(search, node) if search.goal == MAXIMAL else 0
     return True
 

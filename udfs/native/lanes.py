@@ -16,7 +16,7 @@ _INT32S, _INT64S = SpanType(types.int32), SpanType(types.int64)
 _VECTOR = ir.VectorType(_INT32, LANES)
 
 
-def _spread(builder: Any, value: Any, lanes: int) -> Any:
+def spread(builder: Any, value: Any, lanes: int) -> Any:
     first = builder.insert_element(ir.VectorType(value.type, lanes)(None), value, _INT32(0))
     return builder.shuffle_vector(first, first, ir.VectorType(_INT32, lanes)(None))
 
@@ -45,7 +45,7 @@ def zero_counters(context: Any, builder: Any) -> Any:
 @operation(_COUNTERS, _COUNTERS, types.int64, types.int64)
 def add_where_set(context: Any, builder: Any, counters: Any, mask: Any, weight: Any) -> Any:
     """Adds the weight to each counter whose bit is set."""
-    raised = builder.add(counters, _spread(builder, builder.trunc(weight, _INT32), LANES))
+    raised = builder.add(counters, spread(builder, builder.trunc(weight, _INT32), LANES))
     return builder.select(builder.bitcast(mask, ir.VectorType(ir.IntType(1), LANES)), raised, counters)
 
 
@@ -65,7 +65,7 @@ def copy_while_below(context: Any, builder: Any, source: Any, at: Any, bound: An
     """Copies STRIDE values, and returns how many of the first are in [0, bound). Both spans need the room."""
     values = builder.load(_vector_address(context, builder, source, at, _INT32), align=4)
     builder.store(values, _vector_address(context, builder, target, to, _INT32), align=4)
-    is_outside = builder.icmp_unsigned(">=", values, _spread(builder, builder.trunc(bound, _INT32), STRIDE))
+    is_outside = builder.icmp_unsigned(">=", values, spread(builder, builder.trunc(bound, _INT32), STRIDE))
     outside = builder.zext(builder.bitcast(is_outside, ir.IntType(STRIDE)), _INT64)
     return builder.cttz(builder.or_(outside, _INT64(1 << STRIDE)), ir.IntType(1)(1))
 
@@ -92,7 +92,7 @@ def widen_stride(context: Any, builder: Any, data: Any, at: Any, width: Any, tar
 @operation(types.none, _INT64S, types.int64, types.int64)
 def fill_stride(context: Any, builder: Any, target: Any, to: Any, value: Any) -> None:
     """Sets STRIDE values."""
-    builder.store(_spread(builder, value, STRIDE), _vector_address(context, builder, target, to, _INT64), align=8)
+    builder.store(spread(builder, value, STRIDE), _vector_address(context, builder, target, to, _INT64), align=8)
 
 
 @operation(types.int64, _INT64S, types.int64, types.int64, types.boolean)
@@ -104,7 +104,7 @@ def sift_stride(context: Any, builder: Any, values: Any, at: Any, least: Any, as
         f"llvm.ctpop.v{STRIDE}i64", fnty=ir.FunctionType(held.type, [held.type])
     )
     sizes = builder.select(as_bits, builder.call(count_bits, [held]), held)
-    is_kept = builder.icmp_signed(">=", sizes, _spread(builder, least, STRIDE))
+    is_kept = builder.icmp_signed(">=", sizes, spread(builder, least, STRIDE))
     builder.store(builder.select(is_kept, held, held.type(None)), address, align=8)
     return builder.zext(builder.bitcast(is_kept, ir.IntType(STRIDE)), _INT64)
 

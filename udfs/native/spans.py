@@ -57,6 +57,7 @@ class SpanIteratorType(types.SimpleIteratorType):
 Bytes = Annotated[Span[int], SpanType(types.uint8)]
 Int32s = Annotated[Span[int], SpanType(types.int32)]
 Int64s = Annotated[Span[int], SpanType(types.int64)]
+Floats = Annotated[Span[float], SpanType(types.float64)]
 
 
 @register_model(SpanType)
