@@ -15,12 +15,11 @@ from sqlmine.cli.database import RESULT, Connection, Database, first_row, result
 from sqlmine.cli.errors import Failure, explaining
 from sqlmine.cli.notes import result_notes, source_notes
 from sqlmine.cli.output import Output
-from sqlmine.cli.sources import Source, filtered, open_source
+from sqlmine.cli.preparation import chosen_preparation, preparation_options, prepared
+from sqlmine.cli.sources import FILE_KINDS, Source, filtered, open_source
 from sqlmine.declaration import Function, Relation
 
-_SOURCE_HELP = (
-    "SOURCE is a CSV, TSV, Parquet or .dat file, a query that starts with SELECT, FROM or WITH, or a table of --db."
-)
+_SOURCE_HELP = f"SOURCE is a {FILE_KINDS} file, a query that starts with SELECT, FROM or WITH, or a table of --db."
 
 
 @dataclass(frozen=True)
@@ -40,6 +39,7 @@ def function_command(function: Function) -> click.Command:
         callback=partial(_run, function),
         params=[
             *options.declared_options(function),
+            *preparation_options(function),
             *(options.SOURCE_OPTIONS if has_source else ()),
             *options.OUTPUT_OPTIONS,
             *options.RESULT_OPTIONS,
@@ -53,16 +53,25 @@ def function_command(function: Function) -> click.Command:
 
 def _run(function: Function, show_sql: bool, where: str | None = None, **typed: Any) -> None:
     call = Call(function, options.given_arguments(function, typed))
+    step = chosen_preparation(call, typed)
     database, storage, output, csv = (
         options.gather(group, typed) for group in (Database, _Storage, Output, CsvOptions)
     )
     if storage.into and not database.db:
         raise Failure("--into needs --db, the DuckDB file to store the table in.")
-    output.check(inputs=[database.db, typed[function.parameters[0].name], *call.relations.values()])
+    output.check(
+        inputs=[
+            database.db,
+            typed[function.parameters[0].name],
+            *call.relations.values(),
+            *(step.relations.values() if step else ()),
+        ]
+    )
 
     with explaining(function=function), database.open(writable=bool(storage.into)) as con:
         storage.check(con)
-        sources = _open_sources(con, call, csv, where)
+        wide = _open_sources(con, step, csv, where) if step else {}
+        sources = _open_sources(con, call, csv, where, prepared(con, step, wide) if step else None)
         if show_sql:
             click.echo(call.query(sources, standalone=True) + ";")
             if not (storage.into or output.output):
@@ -71,11 +80,15 @@ def _run(function: Function, show_sql: bool, where: str | None = None, **typed: 
         _deliver(con, call, storage, output)
 
 
-def _open_sources(con: Connection, call: Call, csv: CsvOptions, where: str | None) -> dict[str, Source]:
+def _open_sources(
+    con: Connection, call: Call, csv: CsvOptions, where: str | None, data: Source | None = None
+) -> dict[str, Source]:
     """--where, --skip and the named columns are about the data, not about a second relation."""
     sources = {}
     for name, text in call.relations.items():
-        if name == call.function.parameters[0].name:
+        if name == call.function.parameters[0].name and data:
+            sources[name] = data
+        elif name == call.function.parameters[0].name:
             source = open_source(con, name, text, csv, call.known_columns)
             sources[name] = filtered(con, source, where) if where else source
         else:

@@ -61,7 +61,7 @@ def option_name(name: str) -> str:
 def declared_options(function: Function) -> list[click.Parameter]:
     """The data is the argument, and every other parameter an option."""
     data, *others = function.parameters
-    return [click.Argument([data.name], metavar=_metavar(data)), *map(_option, others)]
+    return [click.Argument([data.name], metavar=_metavar(data)), *map(option, others)]
 
 
 def given_arguments(function: Function, typed: dict[str, str | tuple[str, ...] | None]) -> dict[str, object]:
@@ -73,14 +73,16 @@ def given_arguments(function: Function, typed: dict[str, str | tuple[str, ...] |
     }
 
 
-def _option(parameter: Parameter) -> click.Option:
+def option(parameter: Parameter) -> click.Option:
     if isinstance(parameter.kind, Flag):
         name = command_name(parameter.name)
         default = f"Default: {'on' if parameter.default else 'off'}."
         return click.Option([f"--{name}/--no-{name}"], default=None, help=f"{parameter.help} {default}")
     is_list = isinstance(parameter.kind, ListOf)
     remarks = ["Repeat it for each value."] if is_list else []
-    if parameter.default is not None:
+    if isinstance(parameter.default, tuple):
+        remarks += [f"Default: {', '.join(parameter.default)}."] if parameter.default else []
+    elif parameter.default is not None:
         remarks.append(f"Default: {parameter.default}.")
     return click.Option(
         [option_name(parameter.name)],

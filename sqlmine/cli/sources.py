@@ -15,8 +15,9 @@ from sqlmine.cli.errors import Failure, explaining, reason
 
 _QUERY = re.compile(r"[\s(]*(select|from|with)[\s(*'\"]", re.IGNORECASE)
 # The function that reads each kind of file. Any other kind is CSV.
-_READERS = {".parquet": "read_parquet", ".dat": "read_fimi"}
+_READERS = {".parquet": "read_parquet", ".dat": "read_fimi", ".cxt": "read_cxt"}
 _NOT_CSV = (".json", ".jsonl", ".ndjson", ".xls", ".xlsx", ".ods", ".zip")
+FILE_KINDS = "CSV, TSV, Parquet, .dat or .cxt"
 _DATABASES = (".db", ".duckdb")
 
 
@@ -72,7 +73,7 @@ def _open_file(con: Connection, path: str, table: str, csv: CsvOptions, known: K
     if kind in _DATABASES:
         raise Failure(f"{path} is a database. Give it as --db, and one of its tables as the source.")
     if kind in _NOT_CSV:
-        raise Failure(f"{path} is not a CSV, TSV, Parquet or .dat file. Save it as one, or give a query that reads it.")
+        raise Failure(f"{path} is not a {FILE_KINDS} file. Save it as one, or give a query that reads it.")
     if Path(path).is_fifo() or Path(path).is_char_device():
         raise Failure(f"{path} is a stream, which can be read only once. Save it to a file first.")
     if kind not in _READERS:
@@ -100,6 +101,6 @@ def _open_table(con: Connection, text: str) -> Source:
         names = ", ".join(short_name for *_, short_name in tables)
         raise Failure(f"there is no file or table '{text}'. The tables of --db are: {names}.")
     raise Failure(
-        f"there is no file '{text}'. Give a CSV, TSV, Parquet or .dat file, a query that starts with SELECT, FROM or "
+        f"there is no file '{text}'. Give a {FILE_KINDS} file, a query that starts with SELECT, FROM or "
         "WITH, or a table with --db."
     )

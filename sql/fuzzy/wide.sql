@@ -1,0 +1,76 @@
+{#- Reads a wide table, with one row for each transaction, whatever its columns are. -#}
+{% from "core/amounts.sql" import as_double %}
+{% from "core/checks.sql" import guard, refuse %}
+{% from "core/relations.sql" import relation %}
+
+{#- A parameter that lists columns, in lower case. -#}
+{% macro listed(parameter) -%}
+list_transform(coalesce(try_cast({{ parameter }} AS VARCHAR[]), []), lambda __listed: lower(__listed))
+{%- endmacro %}
+
+{% macro is_number_type(type) -%}
+regexp_full_match({{ type }}, 'U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)|BIGNUM|FLOAT|DOUBLE|DECIMAL\([0-9, ]+\)')
+{%- endmacro %}
+
+{#- Stands for each column of __sqlmine_wide that holds data, and `each` makes a list of an expression over them. -#}
+{% set cell = "COLUMNS(__sqlmine_wide.* EXCLUDE (__sqlmine_tid))" %}
+
+{% macro each(expression) -%}
+list_value(UNPACK({{ expression }}))
+{%- endmacro %}
+
+{#- The cell as a DOUBLE, if its column holds numbers. NaN is NULL. -#}
+{% macro number_in_cell() -%}
+CASE WHEN {{ is_number_type("typeof(" ~ cell ~ ")") }} THEN nullif({{ as_double(cell) }}, 'NaN') END
+{%- endmacro %}
+
+{#- Defines __sqlmine_wide, which is `__sqlmine_tid` and the columns that are not excluded, and __sqlmine_columns, their
+    `position, name, type`. The last is always NULL, so that there is one. The caller adds its own refusals. -#}
+{% macro wide_table(function) -%}
+{% set refusals = caller() %}
+__sqlmine_source AS NOT MATERIALIZED (FROM {{ relation("src") }}),
+
+__sqlmine_wide AS MATERIALIZED (
+    SELECT
+        coalesce(*COLUMNS(lambda __name: lower(__name) IN (lower(coalesce(id_col::VARCHAR, '__sqlmine_row')), '__sqlmine_absent'))) AS __sqlmine_tid,
+        COLUMNS(lambda __name: NOT list_contains({{ listed("exclude_cols") }} || [lower(id_col::VARCHAR), '__sqlmine_row'], lower(__name)))
+    FROM (SELECT row_number() OVER () AS __sqlmine_row, *, NULL AS __sqlmine_absent FROM __sqlmine_source)
+),
+
+__sqlmine_columns AS MATERIALIZED (
+    SELECT generate_subscripts(names, 1) AS position, unnest(names) AS name, unnest(types) AS type
+    FROM (SELECT list(column_name)[2:] AS names, list(column_type)[2:] AS types FROM (DESCRIBE __sqlmine_wide))
+),
+
+__sqlmine_checked AS MATERIALIZED (
+    SELECT CASE WHEN {% call guard(function, "__sqlmine_source") %}
+        {% for parameter in function.parameters if parameter.name.endswith("_cols") %}
+        {% set unknown = "list_filter(try_cast(" ~ parameter.name ~ " AS VARCHAR[]), lambda __name: NOT list_contains(__names, lower(__name)))" %}
+        {% call refuse(function, unknown ~ " <> []") %}
+            '{{ parameter.name }} names ''', {{ unknown }}[1], ''', which is not a column of the source. Give one of: ', __columns, '.'
+        {% endcall %}
+        {% endfor %}
+        {{ refusals }}
+    {% endcall %} THEN CASE
+        {% call refuse(function, "bool_or(id IS NULL)") %}
+            'id_col := ''', id_col, ''' is NULL in some rows. Give each row an id, or leave id_col out to number the rows.'
+        {% endcall %}
+        {% call refuse(function, "count(*) > 0") %}
+            'id_col := ''', id_col, ''' repeats the id ''', min(id)::VARCHAR, '''. Give each row its own, or leave id_col out to number the rows.'
+        {% endcall %}
+        ELSE true
+    END END AS is_valid
+    FROM (SELECT __sqlmine_tid AS id FROM __sqlmine_wide WHERE id_col IS NOT NULL GROUP BY ALL HAVING count(*) > 1 OR id IS NULL)
+)
+{%- endmacro %}
+
+{#- A WHERE condition that raises what `wide_table` refuses. -#}
+{% set is_valid = "(SELECT is_valid FROM __sqlmine_checked)" %}
+
+{#- A subquery of `attribute, value` with every number of the table. An attribute is a column's position. -#}
+{% macro numbers_by_position() -%}
+(
+    SELECT generate_subscripts(numbers, 1) AS attribute, unnest(numbers) AS value
+    FROM (SELECT {{ each(number_in_cell()) }} AS numbers FROM __sqlmine_wide)
+)
+{%- endmacro %}
