@@ -4,7 +4,7 @@ A declaration yields the macro's signature and argument checks, its comment, its
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 
@@ -88,6 +88,8 @@ class Parameter:
     help: str
     default: object = None
     required: bool = False
+    # Its SQL is slow to bind, so calls that do not give it get a macro without it. Its default must be NULL.
+    rare: bool = False
 
 
 @dataclass(frozen=True)
@@ -114,6 +116,11 @@ class Function:
     tie_lists: tuple[str, ...] = ()
     # Values that the template reads, where several functions share one.
     variant: Mapping[str, object] = field(default_factory=dict)
+
+    @property
+    def overloads(self) -> list["Function"]:
+        usual = tuple(parameter for parameter in self.parameters if not parameter.rare)
+        return [self] if usual == self.parameters else [replace(self, parameters=usual), self]
 
     def takes(self, name: str) -> bool:
         return any(parameter.name == name for parameter in self.parameters)

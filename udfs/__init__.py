@@ -44,7 +44,7 @@ UDFS = (
     Udf(
         "__sqlmine_mine",
         ("VARCHAR", "BIGINT[]", "BIGINT[]", "BIGINT[]", "INTEGER[]", "BIGINT[]"),
-        "STRUCT(error VARCHAR, total BIGINT, scale BIGINT, blobs BLOB[])",
+        "STRUCT(error VARCHAR, totals BIGINT[], scales BIGINT[], groups BIGINT[], blobs BLOB[])",
         ".adapters",
         "mine",
     ),

@@ -2,20 +2,21 @@
 
 import json
 from importlib import import_module
-from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from sqlmine.udfs import MINERS
-from sqlmine.udfs.core.baskets import Baskets, Encoded, gather_baskets
+from sqlmine.udfs.core.baskets import Encoded, gather_baskets
 from sqlmine.udfs.core.errors import MiningError
+from sqlmine.udfs.core.groups import Mined, mine_groups
 from sqlmine.udfs.core.interrupt import catching_interrupts
 from sqlmine.udfs.core.request import Request
 from sqlmine.udfs.core.runner import Runner
 from sqlmine.udfs.core.unpack import unpack_blobs
 from sqlmine.udfs.shapes import Shape
 
-_FIELDS = ("error", "total", "scale", "blobs")
+_FIELDS = ("error", "totals", "scales", "groups", "blobs")
 
 
 def mine(requests: pa.ChunkedArray, *columns: pa.ChunkedArray) -> pa.Array:
@@ -26,25 +27,24 @@ def mine(requests: pa.ChunkedArray, *columns: pa.ChunkedArray) -> pa.Array:
 def _mine_row(text: pa.Scalar, *lists: pa.ListScalar) -> pa.Array:
     try:
         request = Request(json.loads(text.as_py()))
-        miner = import_module(MINERS[request.function][0])
+        module, shape = MINERS[request.function]
         baskets = gather_baskets(Encoded(*(column.values for column in lists)))
         with catching_interrupts() as interrupted, Runner(request, interrupted) as runner:
-            blobs = miner.mine(request, baskets, runner) if baskets else []
+            groups = mine_groups(import_module(module).mine, shape, request, baskets, runner) if baskets else []
     except MiningError as error:
-        return _result(str(error), None, [])
-    return _result(None, baskets, blobs)
+        return _result(str(error), [])
+    return _result(None, groups)
 
 
-def _result(error: str | None, baskets: Baskets | None, blobs: list[pa.Array]) -> pa.Array:
+def _result(error: str | None, groups: list[Mined]) -> pa.Array:
+    """Each list has an entry for each blob."""
     # Views join the blocks into one array without copying them.
-    joined = pa.concat_arrays([block.cast(pa.binary_view()) for block in blobs] or [pa.nulls(0, pa.binary_view())])
-    fields: list[Any] = [
-        pa.array([error], pa.string()),
-        pa.array([baskets.total if baskets else 0]),
-        pa.array([baskets.count_scale if baskets else 1]),
-        pa.ListArray.from_arrays([0, len(joined)], joined),
-    ]
-    return pa.StructArray.from_arrays(fields, _FIELDS)
+    blocks = [block.cast(pa.binary_view()) for group in groups for block in group.blobs]
+    blobs = pa.concat_arrays(blocks or [pa.nulls(0, pa.binary_view())])
+    facts = np.array([(group.total, group.count_scale, key) for key, group in enumerate(groups, 1)], np.int64)
+    columns = facts.reshape(-1, 3).repeat([sum(map(len, group.blobs)) for group in groups], axis=0).T
+    lists = [pa.ListArray.from_arrays([0, len(blobs)], values) for values in (*map(pa.array, columns), blobs)]
+    return pa.StructArray.from_arrays([pa.array([error], pa.string()), *lists], _FIELDS)
 
 
 def unpack(shape: Shape, blobs: pa.ChunkedArray) -> pa.Array:

@@ -1,8 +1,8 @@
 """Fuzzy rules beside the stated times of nuggets, and the product beside the minimum."""
 
 import sqlmine
-from benchmarks.data import DATA, known_answers, short_name
 from benchmarks.baselines import scaled
+from benchmarks.data import DATA, known_answers, short_name
 from benchmarks.measure import best_seconds, one_thread, to_arrow
 from benchmarks.report import Report, agree
 

@@ -3,7 +3,7 @@
     Integer transactions and items are their own keys. Others are numbered from 1, items in sort order.
     That choice rests on types and arguments alone, so the planner drops the steps that a call does not need. -#}
 {% from "core/amounts.sql" import whole_degree, whole_utility %}
-{% from "core/relations.sql" import is_absent, is_integer, named_column, relation, with_absent %}
+{% from "core/relations.sql" import is_absent, is_integer, named_column, named_columns, relation, with_absent %}
 
 {#- Whether items go to the kernel as they are. Facts about items (attributes, lists of them) need them numbered. -#}
 {% macro items_are_keys(function, item, attribute) -%}
@@ -11,16 +11,22 @@
 {%- for parameter in function.parameters if parameter.name.endswith("_items") %} AND {{ parameter.name }} IS NULL{% endfor %})
 {%- endmacro %}
 
+{#- The same for transactions. Each group's are numbered apart, since two groups may use one tid. -#}
+{% macro tids_are_keys(function, tid) -%}
+({{ is_integer(tid) }}{{ " AND group_col IS NULL" if function.takes("group_col") }})
+{%- endmacro %}
+
 {#- Defines __sqlmine_encoded, one row of lists, and __sqlmine_dictionary, one row of what decoding needs. -#}
 {% macro encode(function) -%}
-{% set is_direct = "(" ~ is_integer("tid") ~ " AND " ~ items_are_keys(function, "item", "attribute") ~ ")" %}
+{% set has_groups = function.takes("group_col") %}
+{% set is_direct = "(" ~ tids_are_keys(function, "tid") ~ " AND " ~ items_are_keys(function, "item", "attribute") ~ ")" %}
 {% set has_utility = function.takes("utility_col") %}
 {% set has_extents = function.takes("with_extent") %}
 __sqlmine_source AS NOT MATERIALIZED (FROM {{ relation("src") }}),
 
 __sqlmine_named AS NOT MATERIALIZED (
     SELECT
-        tid, item, attribute,
+        tid, item, attribute,{{ " grp," if has_groups }}
         {{ is_absent("degree") }} AS is_crisp,
         CASE WHEN NOT {{ is_absent("degree") }} THEN {{ whole_degree(function, "degree") }} END AS degree,
         {{ whole_utility(function, "utility") if has_utility else "NULL" }} AS utility
@@ -28,6 +34,10 @@ __sqlmine_named AS NOT MATERIALIZED (
         SELECT
             {{ named_column("tid_col") }} AS tid,
             {{ named_column("item_col") }} AS item,
+            {% if has_groups %}
+            -- A struct keeps the column's name, and makes NULL a group like any other.
+            struct_pack({{ named_columns("group_col") }}) AS grp,
+            {% endif %}
             {{ named_column("degree_col") }} AS degree,
             {{ named_column("utility_col") if has_utility else "NULL" }} AS utility,
             {{ "NULL" if function.variant.ignores_attributes is defined else named_column("attribute_col") }} AS attribute
@@ -40,9 +50,16 @@ __sqlmine_lines AS MATERIALIZED (FROM __sqlmine_named WHERE NOT {{ is_direct }})
 
 __sqlmine_tids AS (
     -- A sum of products depends on the order of its terms, and an extent is listed in order.
-    SELECT tid, row_number() OVER (ORDER BY {{ "tid" if has_extents else "CASE WHEN NOT is_crisp THEN tid END" }}) AS key
-    FROM (SELECT DISTINCT tid, is_crisp FROM __sqlmine_lines WHERE NOT {{ is_integer("tid") }})
+    {% set grp = "grp, " if has_groups %}
+    SELECT {{ grp }}tid, row_number() OVER (ORDER BY {{ grp }}{{ "tid" if has_extents else "CASE WHEN NOT is_crisp THEN tid END" }}) AS key
+    FROM (SELECT DISTINCT {{ grp }}tid, is_crisp FROM __sqlmine_lines WHERE NOT {{ tids_are_keys(function, "tid") }})
 ),
+
+{% if has_groups %}
+__sqlmine_groups AS (
+    SELECT grp, count(*) AS size, row_number() OVER (ORDER BY min(key)) AS key FROM __sqlmine_tids GROUP BY grp
+),
+{% endif %}
 
 __sqlmine_items AS MATERIALIZED (
     SELECT item, min(attribute) AS attribute, max(attribute) AS last_attribute, row_number() OVER (ORDER BY item) AS key
@@ -71,13 +88,13 @@ __sqlmine_keys AS (
     SELECT tid::BIGINT AS tid, item::BIGINT AS item, is_crisp, degree, utility FROM __sqlmine_named WHERE {{ is_direct }}
     UNION ALL
     SELECT
-        CASE WHEN {{ is_integer("lines.tid") }} THEN lines.tid::BIGINT ELSE tids.key END,
+        CASE WHEN {{ tids_are_keys(function, "lines.tid") }} THEN lines.tid::BIGINT ELSE tids.key END,
         CASE WHEN {{ items_are_keys(function, "lines.item", "lines.attribute") }} THEN lines.item::BIGINT ELSE items.key END,
         is_crisp, degree, utility
     FROM __sqlmine_lines AS lines
-    LEFT JOIN __sqlmine_tids AS tids ON lines.tid = tids.tid
+    LEFT JOIN __sqlmine_tids AS tids ON lines.tid = tids.tid{{ " AND lines.grp IS NOT DISTINCT FROM tids.grp" if has_groups }}
     LEFT JOIN __sqlmine_items AS items ON lines.item = items.item
-    WHERE NOT ({{ is_integer("lines.tid") }} AND {{ items_are_keys(function, "lines.item", "lines.attribute") }})
+    WHERE NOT ({{ tids_are_keys(function, "lines.tid") }} AND {{ items_are_keys(function, "lines.item", "lines.attribute") }})
 ),
 
 __sqlmine_encoded AS (

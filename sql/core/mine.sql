@@ -54,6 +54,9 @@ __sqlmine_mined AS (
             {% for parameter in function.parameters if parameter.kind.check in ("number", "choice", "flag", "list") %}
             '{{ parameter.name }}', {{ argument(function, parameter) }},
             {% endfor %}
+            {% if function.takes("group_col") %}
+            'group_sizes', (SELECT list(size ORDER BY key) FROM __sqlmine_groups),
+            {% endif %}
             'attributes', {{ attributes(function) }}
         ),
         lines,
@@ -74,24 +77,40 @@ __sqlmine_mined AS (
             'min_support := ', min_support, ' and min_count := ', min_count, ' are both given. Keep one.'
         {% endcall %}
         {% endif %}
+        {% if function.takes("group_col") %}
+        {% call refuse(function, "lower(group_col::VARCHAR) IN " ~ (function.columns | list | literal)) %}
+            'group_col := ''', group_col, ''' is also a column of the result. Rename it in the source.'
+        {% endcall %}
+        {% endif %}
         {{ refusals }}
     {% endcall %}
 ),
 
 __sqlmine_blobs AS (
     -- Grouping changes nothing, but DuckDB reads a grouped result on all its threads.
-    SELECT any_value(blob) AS blob, any_value(total) AS total, any_value(scale) AS scale
+    SELECT any_value(blob) AS blob, total, scale{{ ", group_key" if function.takes("group_col") }}
     FROM (
-        SELECT unnest(mined.blobs) AS blob, unnest(range(len(mined.blobs))) AS number, mined.total, mined.scale
+        SELECT
+            unnest(mined.blobs) AS blob, unnest(range(len(mined.blobs))) AS number,
+            {{ "unnest(mined.groups) AS group_key," if function.takes("group_col") }}
+            unnest(mined.totals) AS total, unnest(mined.scales) AS scale
         FROM __sqlmine_mined
         WHERE CASE WHEN mined.error IS NULL THEN true ELSE {% call fail(function) %}mined.error{% endcall %} END
     )
-    GROUP BY number
+    GROUP BY number, total, scale{{ ", group_key" if function.takes("group_col") }}
 ),
 
 __sqlmine_rows AS (
-    SELECT found, total, scale, __sqlmine_dictionary.*
-    FROM (SELECT unnest(__sqlmine_unpack_{{ shape }}(blob)) AS found, total, scale FROM __sqlmine_blobs), __sqlmine_dictionary
+    SELECT *
+    FROM (
+        SELECT unnest(__sqlmine_unpack_{{ shape }}(blob)) AS found, total, scale
+        {% if function.takes("group_col") %}
+            , grp
+        FROM __sqlmine_blobs LEFT JOIN __sqlmine_groups ON group_key = key
+        {% else %}
+        FROM __sqlmine_blobs
+        {% endif %}
+    ), __sqlmine_dictionary
 )
 {%- endmacro %}
 
@@ -122,6 +141,7 @@ CASE WHEN typeof(count_type) = 'BIGINT' THEN {{ count }} ELSE cast_to_type({{ co
 
 {#- The rule shape, from a row with the fields of shapes.RULES. -#}
 {% macro rule_columns(function) -%}
+{{ group_column(function) }}
 {{ decode(function, "found.antecedent") }} AS antecedent,
 {{ decode(function, "found.consequent") }} AS consequent,
 {{ support("found.count") }} AS support,
@@ -131,4 +151,9 @@ found.count::DOUBLE * (total * scale) / nullif(found.antecedent_count::DOUBLE * 
 {{ decode_count("found.antecedent_count") }} AS antecedent_count,
 {{ decode_count("found.consequent_count") }} AS consequent_count,
 total
+{%- endmacro %}
+
+{#- The result's first column, with its comma, if the call has a group_col. -#}
+{% macro group_column(function) -%}
+{{ "grp.* EXCLUDE (__sqlmine_absent)," if function.takes("group_col") }}
 {%- endmacro %}

@@ -11,7 +11,11 @@ END)
 
 {#- The column that this parameter names, in any letter case, or a NULL of no type. Select it from `with_absent`. -#}
 {% macro named_column(parameter) -%}
-coalesce(*COLUMNS(lambda __name: lower(__name) = lower({{ parameter }}::VARCHAR) OR __name = '__sqlmine_absent'))
+coalesce({{ named_columns(parameter) }})
+{%- endmacro %}
+
+{% macro named_columns(parameter) -%}
+*COLUMNS(lambda __name: lower(__name) = lower({{ parameter }}::VARCHAR) OR __name = '__sqlmine_absent')
 {%- endmacro %}
 
 {% macro with_absent(source) -%}

@@ -1,5 +1,5 @@
 {% from "core/checks.sql" import refuse %}
-{% from "core/mine.sql" import decode, decode_count, mine, support %}
+{% from "core/mine.sql" import decode, decode_count, group_column, mine, support %}
 WITH
 {% call mine(function, "itemsets") %}
     {% call refuse(function, "try_cast(min_length AS DOUBLE) > try_cast(max_length AS DOUBLE)") %}
@@ -13,6 +13,7 @@ WITH
 {% endcall %}
 
 SELECT
+    {{ group_column(function) }}
     {{ decode(function, "found.items") }} AS items,
     {{ decode_count("found.count") }} AS count,
     {{ support("found.count") }} AS support

@@ -25,6 +25,12 @@ ATTRIBUTE_COL = Parameter(
     "attribute",
 )
 
+GROUP_COL = Parameter(
+    "group_col",
+    ColumnName(optional=True, holds_names=True),
+    "Mine each of its values apart, NULL too, with its own total and top_k. It becomes the result's first column.",
+    rare=True,
+)
 T_NORM = Parameter(
     "t_norm",
     Choice(("product", "min")),

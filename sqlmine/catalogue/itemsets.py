@@ -6,6 +6,7 @@ from sqlmine.catalogue.common import (
     ATTRIBUTE_COL,
     DEGREE_COL,
     FRACTION,
+    GROUP_COL,
     ITEM_COL,
     ITEM_SOURCE,
     MAX_LENGTH,
@@ -23,7 +24,7 @@ from sqlmine.declaration import Choice, FirstLook, Function, ListOf, Number, Par
 
 _THRESHOLDS = ("min_support", "min_count", "top_k")
 _ITEMSET_PARAMETERS = (ITEM_SOURCE, MIN_SUPPORT, MIN_COUNT, TOP_K, MIN_LENGTH, MAX_LENGTH)
-_ITEM_TABLE_PARAMETERS = (TID_COL, ITEM_COL, DEGREE_COL, ATTRIBUTE_COL, MAX_RESULTS)
+_ITEM_TABLE_PARAMETERS = (TID_COL, ITEM_COL, DEGREE_COL, ATTRIBUTE_COL, GROUP_COL, MAX_RESULTS)
 
 FREQUENT_ITEMSETS = Function(
     name="frequent_itemsets",
@@ -54,6 +55,7 @@ CLOSED_ITEMSETS = replace(
         ITEM_COL,
         DEGREE_COL,
         replace(ATTRIBUTE_COL, help="Has no effect here: a closure holds every item that it implies."),
+        GROUP_COL,
         MAX_RESULTS,
     ),
     example="FROM closed_itemsets('orders', min_count := 50)",
@@ -97,8 +99,8 @@ ASSOCIATION_RULES = Function(
         ),
         replace(MAX_LENGTH, help="The most items in a rule, counting both sides."),
         Parameter("max_consequent_length", POSITIVE_WHOLE, "The most items on the right; NULL for any number.", 1),
-        Parameter("antecedent_items", ListOf("items"), "Draw the left side only from these items."),
-        Parameter("consequent_items", ListOf("items"), "Draw the right side only from these items."),
+        Parameter("antecedent_items", ListOf("items"), "Draw the left side only from these items.", rare=True),
+        Parameter("consequent_items", ListOf("items"), "Draw the right side only from these items.", rare=True),
         *_ITEM_TABLE_PARAMETERS,
         T_NORM,
     ),

@@ -5,6 +5,8 @@ import sys
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 _LARGEST = 10**18
 _DOUBLE_DIGITS = 15
 
@@ -28,6 +30,13 @@ class Request:
 
     def flag(self, name: str) -> bool:
         return self[name] == "true"
+
+    def for_each_item(self, name: str, keys: Any) -> np.ndarray | None:
+        """A list of facts about the numbered items, cut down to these."""
+        if not self.has(name):
+            return None
+        self._arguments[name] = facts = np.asarray(self[name])
+        return facts[np.asarray(keys) - 1]
 
     def whole(self, name: str, default: int = _LARGEST) -> int:
         return int(Fraction(self[name])) if self.has(name) else default

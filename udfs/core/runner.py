@@ -1,10 +1,12 @@
 """The one task runner: threads, Ctrl-C, progress and the memory limit."""
 
+import copy
 import ctypes
 import itertools
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -23,6 +25,16 @@ _FIRST_SCRATCH = 1 << 20
 _Callback = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 
 
+@dataclass
+class _Shared:
+    """The state of a call, whichever of its searches changes it."""
+
+    progress: Progress | None = None
+    failure: BaseException | None = None
+    scratch_sizes: dict[int, int] = field(default_factory=dict)
+    held: int = 0
+
+
 class Runner:
     """Runs the searches of one call."""
 
@@ -30,18 +42,15 @@ class Runner:
         self._threads, self._memory_limit = request.threads, request.memory_limit
         self._is_interrupted = is_interrupted
         self._function = request.function
-        self._progress: Progress | None = None
-        self._failure: BaseException | None = None
-        self._scratch_sizes: dict[int, int] = {}
+        self._shared = _Shared()
         self._tasks = self._tasks_done = 0
-        self._held = 0
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._progress:
-            self._progress.close()
+        if self._shared.progress:
+            self._shared.progress.close()
 
     @contextmanager
     def workspace(self, results: Results) -> Iterator[Workspace]:
@@ -55,12 +64,9 @@ class Runner:
             yield work
             results.collect(work)
         except BaseException as error:
-            # The first failure stops the other threads, and is the one reported.
-            if self._failure is None and not isinstance(error, Stopped):
-                self._failure = error
-            raise self._failure or error from None
+            raise self._fail(error) from None
         finally:
-            self._scratch_sizes.pop(id(work), None)
+            self._shared.scratch_sizes.pop(id(work), None)
             scratch.clear()  # The callback is in a reference cycle, so this would otherwise wait for the collector.
 
     def run(self, results: Results, branches: int, prepare: Callable[[Workspace], Task]) -> None:
@@ -72,7 +78,7 @@ class Runner:
         def work_through_queue() -> None:
             with self.workspace(results) as work:
                 task = prepare(work)
-                while (first := next(queue)) < tasks and self._failure is None:
+                while (first := next(queue)) < tasks and self._shared.failure is None:
                     task(first, tasks)
                     self._tasks_done += 1
 
@@ -83,15 +89,42 @@ class Runner:
             helper.result()
 
     @contextmanager
+    def sharing(self, threads: int) -> Iterator["Runner"]:
+        """A runner for searches beside others, on fewer threads. All share the limits, and stop if one fails."""
+        part = copy.copy(self)
+        part._threads = threads
+        try:
+            yield part
+        except BaseException as error:
+            raise self._fail(error) from None
+
+    def keep(self, size: int) -> None:
+        """Counts bytes that stay taken against the memory limit."""
+        self._check_memory(size)
+        self._shared.held += size
+
+    @contextmanager
     def holding(self, size: int) -> Iterator[None]:
         """Counts bytes that the miner is about to take against the memory limit."""
-        self._check_memory(size)
-        self._held += size
+        self.keep(size)
         yield
-        self._held -= size
+        self._shared.held -= size
+
+    def check_in(self) -> None:
+        """Raises if the call should stop."""
+        if self._shared.failure:
+            raise Stopped
+        if self._is_interrupted():
+            raise MiningError("interrupted")
+
+    def _fail(self, error: BaseException) -> BaseException:
+        """The first failure stops the other threads, and is the one reported."""
+        if self._shared.failure is None and not isinstance(error, Stopped):
+            self._shared.failure = error
+        return self._shared.failure or error
 
     def _check_memory(self, more: int) -> None:
-        if more + self._held + sum(self._scratch_sizes.copy().values()) > self._memory_limit:
+        if more + self._shared.held + sum(self._shared.scratch_sizes.copy().values()) > self._memory_limit:
             raise MiningError(
                 f"the search needs more than the memory_limit of {self._memory_limit / 2**20:,.0f} MiB. "
                 "Raise it with SET memory_limit, or ask for less with a higher threshold, max_length or top_k."
@@ -105,22 +138,21 @@ class Runner:
             elif request == EXPECT_ROWS:
                 results.expect(amount)
             elif request == GROW_SCRATCH:
-                self._scratch_sizes[id(work)] = self._scratch_sizes.get(id(work), 0) + amount
-            self._check_in(work, results)
+                self._shared.scratch_sizes[id(work)] = self._shared.scratch_sizes.get(id(work), 0) + amount
+            self._refuel(work, results)
             if request == GROW_SCRATCH:
                 # Spans in the old memory stay valid, and the pages of the new are not touched until they are used.
                 scratch.append(np.empty(max(2 * amount, _FIRST_SCRATCH), np.uint8))
                 work.scratch_address, work.scratch_size = scratch[-1].ctypes.data, len(scratch[-1])
         except BaseException as error:
-            self._failure = self._failure or error
-        return self._failure is None
+            self._fail(error)
+        return self._shared.failure is None
 
-    def _check_in(self, work: Workspace, results: Results) -> None:
-        if self._is_interrupted():
-            raise MiningError("interrupted")
+    def _refuel(self, work: Workspace, results: Results) -> None:
+        self.check_in()
         self._check_memory(results.size)
         results.update_bar(work)
         work.fuel = FUEL
         # Started by the first check-in, so that compiling does not count as a long search.
-        self._progress = self._progress or Progress(self._function)
-        self._progress.update(self._tasks_done, self._tasks, results.rows)
+        self._shared.progress = self._shared.progress or Progress(self._function)
+        self._shared.progress.update(self._tasks_done, self._tasks, results.rows)

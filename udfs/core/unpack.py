@@ -133,8 +133,7 @@ def _read(blobs: _Blobs, table: Table) -> None:
             row = end
 
 
-def unpack_blobs(shape: Shape, blocks: list[pa.Array]) -> tuple[Table, np.ndarray]:
-    """The rows of all blocks, and the row at which each blob starts, followed by the number of rows."""
+def _measured(shape: Shape, blocks: list[pa.Array]) -> tuple[Table, list[_Blobs], np.ndarray, np.ndarray]:
     table = Table(list_count=len(shape.lists), number_count=len(shape.numbers))
     sizes = np.zeros(len(shape.lists), np.int64)
     first_rows = np.empty(sum(map(len, blocks)) + 1, np.int64)
@@ -148,7 +147,16 @@ def unpack_blobs(shape: Shape, blocks: list[pa.Array]) -> tuple[Table, np.ndarra
     if not all(_measure(part, table) for part in parts):
         raise MiningError(f"this is not a blob of {shape.name} from a miner")
     first_rows[-1] = table.rows
+    return table, parts, first_rows, sizes
 
+
+def count_rows(shape: Shape, blocks: list[pa.Array]) -> int:
+    return _measured(shape, blocks)[0].rows
+
+
+def unpack_blobs(shape: Shape, blocks: list[pa.Array]) -> tuple[Table, np.ndarray]:
+    """The rows of all blocks, and the row at which each blob starts, followed by the number of rows."""
+    table, parts, first_rows, sizes = _measured(shape, blocks)
     sizes += STRIDE
     table.values = _pooled_int64s(sizes.sum())
     table.numbers = _pooled_int64s(len(shape.numbers) * table.rows)

@@ -15,7 +15,7 @@ from sqlmine.udfs.native.intrinsics import read_word, write_word
 from sqlmine.udfs.native.spans import Bytes
 
 # Gathering a cell costs about as much as counting this many bytes.
-_GATHER_COST = 32
+_GATHER_COST = 128
 
 
 @kernel

@@ -87,11 +87,11 @@ def lay_ground(baskets: Baskets, is_used: np.ndarray) -> tuple[Node, np.ndarray]
     return ground, counts[:items] * (baskets.count_scale // baskets.scale)
 
 
-def rivalry_of(ground: Node, attribute_of_item: list[int] | None) -> np.ndarray:
+def rivalry_of(ground: Node, attribute_of_item: np.ndarray | None) -> np.ndarray:
     """Each item's attribute, or 0. Items that never meet get 0 too, which leaves the search its shortcuts."""
     if attribute_of_item is not None:
-        of_item = np.array(attribute_of_item, np.int32)
-        clashes = np.zeros(of_item.max() + 1, np.uint8)
+        of_item = attribute_of_item.astype(np.int32)
+        clashes = np.zeros(of_item.max(initial=0) + 1, np.uint8)
         _find_clashes(
             ground, _Attributes(of_item=of_item, last_basket=np.full(len(clashes), -1, np.int32), clashes=clashes)
         )

@@ -42,7 +42,7 @@ class Miner:
     def __init__(self, request: Request, baskets: Baskets, runner: Runner, is_used: np.ndarray) -> None:
         self._runner, self._degrees = runner, _prepare_degrees(baskets, request["t_norm"])
         self._ground, self.counts = lay_ground(baskets, is_used)
-        self._rivalry = rivalry_of(self._ground, request["attributes"])
+        self._rivalry = rivalry_of(self._ground, request.for_each_item("attributes", baskets.keys))
         # Products are rounded, so one that comes this close to a threshold meets it.
         self.slack = Fraction(1, 10**9) if self._degrees.is_product else Fraction()
         self.min_count = request.min_count(baskets.total, baskets.count_scale, self.slack)

@@ -19,6 +19,7 @@ class RowIndex(Struct):
     """An open-addressed table. A slot holds the top of a row's hash above its number, or NOT_FOUND."""
 
     table: Table
+    longest: int  # Rows with a longer first list are never sought.
     bits: int
     slots: Int64s
 
@@ -42,6 +43,8 @@ def _are_equal(first: Int64s, second: Int64s) -> bool:
 def _fill(index: RowIndex) -> None:
     table, slots = index.table, index.slots
     for row in range(table.rows):
+        if len(list_at(table, 0, row)) > index.longest:
+            continue
         key = hash_list(_second_list(table, row), hash_list(list_at(table, 0, row), 0))
         slot = table_slot(key, index.bits)
         while slots[slot] != NOT_FOUND:
@@ -64,8 +67,11 @@ def find_row(index: RowIndex, first: Int64s, second: Int64s) -> int:
 
 
 def index_rows(shape: Shape, blocks: list[pa.Array]) -> RowIndex:
+    """Indexes the rows whose first list can be a proper subset of another's."""
     table, _ = unpack_blobs(shape, blocks)
-    bits = (2 * table.rows + 1).bit_length()
-    index = RowIndex(table=table, bits=bits, slots=np.full(1 << bits, NOT_FOUND))
+    lengths = np.diff(np.asarray(table.offsets[: table.rows + 1]))
+    longest = lengths.max(initial=0) - 1
+    bits = (2 * int(np.count_nonzero(lengths <= longest)) + 1).bit_length()
+    index = RowIndex(table=table, longest=longest, bits=bits, slots=np.full(1 << bits, NOT_FOUND))
     _fill(index)
     return index
