@@ -54,6 +54,16 @@ def unpack(shape: Shape, blobs: pa.ChunkedArray) -> pa.Array:
         pa.LargeListArray.from_arrays(offsets, table.values) for offsets in table.offsets.reshape(len(shape.lists), -1)
     ]
     numbers = [pa.array(column) for column in table.numbers.reshape(len(shape.numbers), -1)]
+    names = list(shape.lists)
+    if shape.is_nested:
+        lists[-2:], names[-2:] = [_nested(*lists[-2:])], names[-1:]
     return pa.LargeListArray.from_arrays(
-        first_rows, pa.StructArray.from_arrays(lists + numbers, shape.lists + shape.numbers)
+        first_rows, pa.StructArray.from_arrays(lists + numbers, [*names, *shape.numbers])
     )
+
+
+def _nested(lengths: pa.Array, elements: pa.Array) -> pa.Array:
+    starts = lengths.offsets.to_numpy()
+    inner = pa.LargeListArray.from_arrays(np.append(0, np.cumsum(lengths.flatten().to_numpy())), elements.flatten())
+    inner.validate(full=True)  # SQL can pass any bytes.
+    return pa.LargeListArray.from_arrays(starts - starts[0], inner)

@@ -10,11 +10,15 @@ class Shape:
     name: str
     lists: tuple[str, ...]
     numbers: tuple[str, ...]
+    # If so, the last list reaches SQL as a list of lists, in place of the one before it, which holds their lengths.
+    is_nested: bool = False
 
     @property
     def sql_type(self) -> str:
-        fields = [name + " BIGINT[]" for name in self.lists] + [name + " BIGINT" for name in self.numbers]
-        return "STRUCT(" + ", ".join(fields) + ")"
+        lists = [name + " BIGINT[]" for name in self.lists]
+        if self.is_nested:
+            lists[-2:] = [lists[-1] + "[]"]
+        return "STRUCT(" + ", ".join(lists + [name + " BIGINT" for name in self.numbers]) + ")"
 
 
 ITEMSETS = Shape("itemsets", ("items",), ("count",))

@@ -114,11 +114,15 @@ __sqlmine_rows AS (
 )
 {%- endmacro %}
 
-{#- A list of keys from __sqlmine_rows, as items of the source's type. -#}
-{% macro decode(function, keys) -%}
+{#- A list of keys from __sqlmine_rows, or a list of such lists, as items of the source's type. -#}
+{% macro decode(function, keys, is_nested=false) -%}
 CASE
-    WHEN {{ items_are_keys(function, "dictionary[1]", "attribute") }} THEN cast_to_type({{ keys }}, dictionary)
+    WHEN {{ items_are_keys(function, "dictionary[1]", "attribute") }} THEN cast_to_type({{ keys }}, {{ "[dictionary]" if is_nested else "dictionary" }})
+    {% if is_nested %}
+    ELSE list_transform({{ keys }}, lambda __keys: list_transform(__keys, lambda __key: dictionary[__key]))
+    {% else %}
     ELSE list_transform({{ keys }}, lambda __key: dictionary[__key])
+    {% endif %}
 END
 {%- endmacro %}
 

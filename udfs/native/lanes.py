@@ -109,6 +109,27 @@ def sift_stride(context: Any, builder: Any, values: Any, at: Any, least: Any, as
     return builder.zext(builder.bitcast(is_kept, ir.IntType(STRIDE)), _INT64)
 
 
+def _disjoint(context: Any, builder: Any, words: Any, at: Any, word: Any, lanes: int) -> Any:
+    vector = ir.VectorType(_INT64, lanes)
+    held = builder.load(
+        builder.bitcast(element_address(context, builder, words, at, lanes), vector.as_pointer()), align=8
+    )
+    is_disjoint = builder.icmp_unsigned("==", builder.and_(held, spread(builder, word, lanes)), vector(None))
+    return builder.zext(builder.bitcast(is_disjoint, ir.IntType(lanes)), _INT64)
+
+
+@operation(types.int64, _INT64S, types.int64, types.int64)
+def disjoint_in_stride(context: Any, builder: Any, words: Any, at: Any, word: Any) -> Any:
+    """A mask of those of STRIDE words that share no bit with this one."""
+    return _disjoint(context, builder, words, at, word, STRIDE)
+
+
+@operation(types.int64, _INT64S, types.int64, types.int64)
+def disjoint_in_lanes(context: Any, builder: Any, words: Any, at: Any, word: Any) -> Any:
+    """The same for LANES words."""
+    return _disjoint(context, builder, words, at, word, LANES)
+
+
 @operation(types.int64, SpanType(types.uint8), types.int64)
 def take_flags(context: Any, builder: Any, flags: Any, at: Any) -> Any:
     """Clears LANES bytes, and returns a mask of those that were set."""
