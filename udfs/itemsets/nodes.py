@@ -104,6 +104,8 @@ class Search(Struct):
     keys: Int64s
     # For each item, 0 or a number that it shares with those it must not be put with. Empty if there are none.
     rivalry: Int32s
+    # Empty, or a random word for each item, which makes a closed search report generators: see report_generators.py.
+    signatures: Int64s
     conditions: Conditions
     degrees: Degrees
 

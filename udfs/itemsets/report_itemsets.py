@@ -33,7 +33,7 @@ def _is_owned_elsewhere(search: Search, node: Node) -> bool:
 
 
 @inlined
-def _take_certain_candidates(search: Search, node: Node, items: Int64s) -> Int64s:
+def take_certain_candidates(search: Search, node: Node, items: Int64s) -> Int64s:
     """Removes the candidates that every row has, and returns `items` with them, sorted."""
     live, candidates, count = node.live, node.candidates, node.count
     certain = 0
@@ -114,9 +114,9 @@ def visit(search: Search, node: Node) -> bool:
     if search.goal != FREQUENT:
         if _is_owned_elsewhere(search, node):
             return False
-        node.members = _take_certain_candidates(search, node, node.members)
+        node.members = take_certain_candidates(search, node, node.members)
     elif search.has_families:
-        node.optional = _take_certain_candidates(search, node, node.optional)
+        node.optional = take_certain_candidates(search, node, node.optional)
 
     length = len(node.members)
     if len(node.optional):

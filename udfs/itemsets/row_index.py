@@ -68,9 +68,12 @@ def find_row(index: RowIndex, first: Int64s, second: Int64s) -> int:
 
 def index_rows(shape: Shape, blocks: list[pa.Array]) -> RowIndex:
     """Indexes the rows whose first list can be a proper subset of another's."""
-    table, _ = unpack_blobs(shape, blocks)
+    return index_table(unpack_blobs(shape, blocks)[0], shorter_by=1)
+
+
+def index_table(table: Table, shorter_by: int = 0) -> RowIndex:
     lengths = np.diff(np.asarray(table.offsets[: table.rows + 1]))
-    longest = lengths.max(initial=0) - 1
+    longest = lengths.max(initial=0) - shorter_by
     bits = (2 * int(np.count_nonzero(lengths <= longest)) + 1).bit_length()
     index = RowIndex(table=table, longest=longest, bits=bits, slots=np.full(1 << bits, NOT_FOUND))
     _fill(index)

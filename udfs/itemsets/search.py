@@ -10,6 +10,7 @@ from sqlmine.udfs.itemsets import (
     list_building,
     lists,
     masks,
+    report_generators,
     report_itemsets,
     report_rules,
 )
@@ -160,7 +161,10 @@ def _open(search: Search, parent: Node, branch: int, node: Node) -> bool:
     if entry.item != NO_ITEM and has_rivals(search, entry.item):
         _drop_rivals(search, entry.item, node)
 
-    goes_on = report_rules.visit(search, node) if search.goal == RULES else report_itemsets.visit(search, node)
+    if len(search.signatures):
+        goes_on = report_generators.visit(search, node)
+    else:
+        goes_on = report_rules.visit(search, node) if search.goal == RULES else report_itemsets.visit(search, node)
     if not goes_on or node.candidates == 0:
         return False
     if node.candidates > 1:
