@@ -1,0 +1,150 @@
+"""The concepts that meet a threshold, each with the paths of the closed search that lead to it.
+
+Concepts are numbered from 0 by falling count, so a parent's number is below its child's.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+
+import numpy as np
+
+from sqlmine.udfs.core.baskets import Baskets
+from sqlmine.udfs.core.request import Request
+from sqlmine.udfs.core.results import Results
+from sqlmine.udfs.core.runner import Runner, Task
+from sqlmine.udfs.core.unpack import Table, list_at, number_at, unpack_blobs
+from sqlmine.udfs.core.workspace import Workspace
+from sqlmine.udfs.itemsets.miner import Miner
+from sqlmine.udfs.itemsets.nodes import CLOSED
+from sqlmine.udfs.itemsets.report_generators import PATHS
+from sqlmine.udfs.lattices.limits import search_limit, too_large, too_many
+from sqlmine.udfs.native.compiler import entry_point, inlined
+from sqlmine.udfs.native.spans import Int32s, Int64s
+from sqlmine.udfs.native.structs import Struct
+from sqlmine.udfs.shapes import ITEMSETS
+
+NONE = -1
+# Tasks take this many neighbouring paths at a time.
+CHUNK = 256
+_WORD = np.iinfo(np.int64)
+_INDEX_BYTES_PER_PATH = 80
+
+
+class Lattice(Struct):
+    paths: Table
+    signatures: Int64s  # For each item.
+
+    # For each concept. The owner is the path that spells out the intent.
+    owners: Int64s
+    counts: Int64s
+
+    # For each path. From its owner on, a concept's paths form a chain.
+    concepts: Int32s
+    next_paths: Int32s
+
+    # An open-addressed table of pairs: a concept's signature, which no other has, and its number plus one.
+    slots: Int64s
+
+
+@inlined
+def intent_of(lattice: Lattice, concept: int) -> Int64s:
+    return list_at(lattice.paths, 1, lattice.owners[concept])
+
+
+@inlined
+def is_owner(lattice: Lattice, path: int) -> bool:
+    return number_at(lattice.paths, 0, path) > 0
+
+
+@inlined
+def _slot_of(slots: Int64s, signature: int) -> int:
+    slot = signature & (len(slots) - 2)
+    while slots[slot] != signature and slots[slot + 1]:
+        slot = (slot + 2) & (len(slots) - 2)
+    return slot
+
+
+@inlined
+def concept_with(lattice: Lattice, signature: int) -> int:
+    """The signature must be that of an intent."""
+    return lattice.slots[_slot_of(lattice.slots, signature) + 1] - 1
+
+
+@entry_point
+def _index(lattice: Lattice) -> bool:
+    """False if two concepts have one signature."""
+    paths, slots, concepts, next_paths = lattice.paths, lattice.slots, lattice.concepts, lattice.next_paths
+    for concept in range(len(lattice.owners)):
+        concepts[lattice.owners[concept]] = concept
+    for path in range(paths.rows):
+        if is_owner(lattice, path):
+            slot = _slot_of(slots, number_at(paths, 1, path))
+            if slots[slot + 1]:
+                return False
+            slots[slot], slots[slot + 1] = number_at(paths, 1, path), concepts[path] + 1
+    for path in range(paths.rows):
+        if not is_owner(lattice, path):
+            concepts[path] = concept_with(lattice, number_at(paths, 1, path))
+            owner = lattice.owners[concepts[path]]
+            next_paths[path], next_paths[owner] = next_paths[owner], path
+    return True
+
+
+def _numbered(paths: Table, signatures: np.ndarray) -> Lattice:
+    """Signatures break the ties, so that the numbers do not depend on which thread found what."""
+    counts, sums = np.asarray(paths.numbers).reshape(2, -1)
+    owners = np.flatnonzero(counts)
+    owners = owners[np.argsort(sums[owners])]
+    shortfalls = counts.max() - counts[owners]
+    owners = owners[np.argsort(shortfalls.astype(np.min_scalar_type(counts.max())), kind="stable")]
+    return Lattice(
+        paths=paths,
+        signatures=signatures,
+        owners=owners,
+        counts=counts[owners],
+        concepts=np.empty(paths.rows, np.int32),
+        next_paths=np.full(paths.rows, NONE, np.int32),
+        slots=np.zeros(2 << (3 * len(owners) // 2).bit_length(), np.int64),
+    )
+
+
+def draw_signatures(seed: int, items: int) -> np.ndarray:
+    """One more than needed, since it is by having signatures that a search reports generators."""
+    return np.random.default_rng(seed).integers(_WORD.min, _WORD.max, items + 1)
+
+
+def threshold(request: Request, baskets: Baskets, miner: Miner) -> int:
+    """The least count that meets min_support, min_count and top_concepts."""
+    if not request.has("top_concepts"):
+        return miner.min_count
+
+    def find(min_count: int) -> Results:
+        wanted = request.whole("top_concepts")
+        results = miner.new_results(search_limit(request), too_many(request, "concepts"), wanted)
+        miner.search(results, goal=CLOSED, keys=baskets.keys, min_count=min_count, max_length=_WORD.max)
+        return results
+
+    best, _ = unpack_blobs(ITEMSETS, miner.find_best(int(miner.counts.max(initial=0)) // 2, find))
+    return int(best.numbers.min()) if best.rows else miner.min_count
+
+
+@contextmanager
+def building(request: Request, runner: Runner, miner: Miner, min_count: int) -> Iterator[Lattice]:
+    """The lattice, which counts against the memory limit for as long as the block lasts."""
+    items = len(miner.counts)
+    for seed in count():
+        signatures = draw_signatures(seed, items)
+        found = Results(items, _WORD.max, min(search_limit(request), 2**31 - 1), too_large(request))
+        miner.search(found, goal=CLOSED, signatures=signatures, min_count=min_count, max_length=_WORD.max)
+        with runner.holding(found.unpacked_size(PATHS) + _INDEX_BYTES_PER_PATH * found.rows):
+            lattice = _numbered(unpack_blobs(PATHS, found.written())[0], signatures)
+            del found
+            if _index(lattice):
+                yield lattice
+                return
+
+
+def for_all_paths(runner: Runner, results: Results, lattice: Lattice, prepare: Callable[[Workspace], Task]) -> None:
+    """A task's branches are chunks of paths."""
+    runner.run(results, -(-lattice.paths.rows // CHUNK), prepare)
