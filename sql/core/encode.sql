@@ -26,7 +26,7 @@ __sqlmine_source AS NOT MATERIALIZED (FROM {{ relation("src") }}),
 
 __sqlmine_named AS NOT MATERIALIZED (
     SELECT
-        tid, item, attribute,{{ " grp," if has_groups }}
+        tid, item, attribute,{{ " grp, named_grp," if has_groups }}
         {{ is_absent("degree") }} AS is_crisp,
         CASE WHEN NOT {{ is_absent("degree") }} THEN {{ whole_degree(function, "degree") }} END AS degree,
         {{ whole_utility(function, "utility") if has_utility else "NULL" }} AS utility
@@ -35,8 +35,8 @@ __sqlmine_named AS NOT MATERIALIZED (
             {{ named_column("tid_col") }} AS tid,
             {{ named_column("item_col") }} AS item,
             {% if has_groups %}
-            -- A struct keeps the column's name, and makes NULL a group like any other.
-            struct_pack({{ named_columns("group_col") }}) AS grp,
+            {{ named_column("group_col") }} AS grp,
+            struct_pack({{ named_columns("group_col") }}) AS named_grp, -- A struct keeps the column's name.
             {% endif %}
             {{ named_column("degree_col") }} AS degree,
             {{ named_column("utility_col") if has_utility else "NULL" }} AS utility,
@@ -51,13 +51,15 @@ __sqlmine_lines AS MATERIALIZED (FROM __sqlmine_named WHERE NOT {{ is_direct }})
 __sqlmine_tids AS (
     -- A sum of products depends on the order of its terms, and an extent is listed in order.
     {% set grp = "grp, " if has_groups %}
-    SELECT {{ grp }}tid, row_number() OVER (ORDER BY {{ grp }}{{ "tid" if has_extents else "CASE WHEN NOT is_crisp THEN tid END" }}) AS key
+    SELECT *, row_number() OVER (ORDER BY {{ grp }}{{ "tid" if has_extents else "CASE WHEN NOT is_crisp THEN tid END" }}) AS key
     FROM (SELECT DISTINCT {{ grp }}tid, is_crisp FROM __sqlmine_lines WHERE NOT {{ tids_are_keys(function, "tid") }})
 ),
 
 {% if has_groups %}
 __sqlmine_groups AS (
-    SELECT grp, count(*) AS size, row_number() OVER (ORDER BY min(key)) AS key FROM __sqlmine_tids GROUP BY grp
+    SELECT named_grp, size, row_number() OVER (ORDER BY first_key) AS key
+    FROM (SELECT grp, count(*) AS size, min(key) AS first_key FROM __sqlmine_tids GROUP BY grp)
+    JOIN (SELECT DISTINCT named_grp FROM __sqlmine_lines) ON grp IS NOT DISTINCT FROM struct_extract_at(named_grp, 1)
 ),
 {% endif %}
 
@@ -90,7 +92,7 @@ __sqlmine_keys AS (
     SELECT
         CASE WHEN {{ tids_are_keys(function, "lines.tid") }} THEN lines.tid::BIGINT ELSE tids.key END,
         CASE WHEN {{ items_are_keys(function, "lines.item", "lines.attribute") }} THEN lines.item::BIGINT ELSE items.key END,
-        is_crisp, degree, utility
+        lines.is_crisp, degree, utility
     FROM __sqlmine_lines AS lines
     LEFT JOIN __sqlmine_tids AS tids ON lines.tid = tids.tid{{ " AND lines.grp IS NOT DISTINCT FROM tids.grp" if has_groups }}
     LEFT JOIN __sqlmine_items AS items ON lines.item = items.item

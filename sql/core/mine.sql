@@ -105,7 +105,7 @@ __sqlmine_rows AS (
     FROM (
         SELECT unnest(__sqlmine_unpack_{{ shape }}(blob)) AS found, total, scale
         {% if function.takes("group_col") %}
-            , grp
+            , named_grp
         FROM __sqlmine_blobs LEFT JOIN __sqlmine_groups ON group_key = key
         {% else %}
         FROM __sqlmine_blobs
@@ -159,5 +159,5 @@ total
 
 {#- The result's first column, with its comma, if the call has a group_col. -#}
 {% macro group_column(function) -%}
-{{ "grp.* EXCLUDE (__sqlmine_absent)," if function.takes("group_col") }}
+{{ "named_grp.* EXCLUDE (__sqlmine_absent)," if function.takes("group_col") }}
 {%- endmacro %}

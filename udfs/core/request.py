@@ -3,12 +3,23 @@
 import math
 import sys
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 _LARGEST = 10**18
 _DOUBLE_DIGITS = 15
+
+
+@lru_cache
+def _exact(text: str, shift: Fraction) -> Fraction:
+    exact = Fraction(text)
+    # A computed 5 / 7 prints just above five sevenths, and should still admit 5 of 7.
+    simple = exact.limit_denominator(10**6)
+    if len(text) > _DOUBLE_DIGITS and repr(float(simple)) == text:
+        exact = simple
+    return max(exact + shift, Fraction()).limit_denominator(max(1, _LARGEST // math.ceil(exact or 1)))
 
 
 class Request:
@@ -39,17 +50,11 @@ class Request:
         return facts[np.asarray(keys) - 1]
 
     def whole(self, name: str, default: int = _LARGEST) -> int:
-        return int(Fraction(self[name])) if self.has(name) else default
+        return int(_exact(self[name], Fraction())) if self.has(name) else default
 
     def fraction(self, name: str, shift: Fraction = Fraction()) -> Fraction:
         """The argument, or 0, plus `shift`. It is not negative, and its numerator and denominator fit 64 bits."""
-        text = self[name] or "0"
-        exact = Fraction(text)
-        # A computed 5 / 7 prints just above five sevenths, and should still admit 5 of 7.
-        simple = exact.limit_denominator(10**6)
-        if len(text) > _DOUBLE_DIGITS and repr(float(simple)) == text:
-            exact = simple
-        return max(exact + shift, Fraction()).limit_denominator(_LARGEST // math.ceil(exact or 1))
+        return _exact(self[name] or "0", shift)
 
     def min_count(self, total: int, scale: int = 1, slack: Fraction = Fraction()) -> int:
         """The least count that meets min_support or min_count, each lowered by `slack`, and at least 1.

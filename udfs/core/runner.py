@@ -40,6 +40,7 @@ class Runner:
 
     def __init__(self, request: Request, is_interrupted: Callable[[], bool]) -> None:
         self._threads, self._memory_limit = request.threads, request.memory_limit
+        self._most_tasks = _TASKS_PER_THREAD * request.threads
         self._is_interrupted = is_interrupted
         self._function = request.function
         self._shared = _Shared()
@@ -71,7 +72,7 @@ class Runner:
 
     def run(self, results: Results, branches: int, prepare: Callable[[Workspace], Task]) -> None:
         """Deals the branches into tasks. Each thread calls `prepare` once, then takes tasks until none is left."""
-        tasks = self._tasks = min(branches, _TASKS_PER_THREAD * self._threads)
+        tasks = self._tasks = min(branches, self._most_tasks)
         self._tasks_done = 0
         queue = itertools.count()
 
@@ -82,6 +83,8 @@ class Runner:
                     task(first, tasks)
                     self._tasks_done += 1
 
+        if min(self._threads, tasks) < 2:
+            return work_through_queue()
         with ThreadPoolExecutor(self._threads) as pool:
             helpers = [pool.submit(work_through_queue) for _ in range(min(self._threads, tasks) - 1)]
             work_through_queue()
@@ -92,7 +95,7 @@ class Runner:
     def sharing(self, threads: int) -> Iterator["Runner"]:
         """A runner for searches beside others, on fewer threads. All share the limits, and stop if one fails."""
         part = copy.copy(self)
-        part._threads = threads
+        part._threads, part._most_tasks = threads, self._most_tasks if threads > 1 else 1
         try:
             yield part
         except BaseException as error:

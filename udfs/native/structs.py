@@ -6,8 +6,10 @@ Declare one as a class with annotated fields: int, bool, float, a span, or anoth
 import ctypes
 import operator
 from functools import cache
-from typing import Any, ClassVar, get_type_hints
+from struct import Struct as Codec
+from typing import Any, ClassVar, NamedTuple, get_type_hints
 
+import numpy as np
 from numba import types
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import (
@@ -24,7 +26,6 @@ from numba.extending import (
 from sqlmine.udfs.native.spans import SpanType
 
 _SCALARS = {int: types.int64, bool: types.boolean, float: types.float64, type(None): types.none}
-_C_SCALARS = {types.boolean: ctypes.c_bool, types.float64: ctypes.c_double}
 _WORD = 8
 
 
@@ -51,11 +52,13 @@ class Struct:
     """Fields start as zero. From Python, a span field takes a contiguous NumPy array, which the struct keeps alive."""
 
     _memory: ClassVar[Any]
+    _accessors: ClassVar[dict[str, "_Accessor"]]
 
     def __init__(self, **fields: Any) -> None:
-        self.__dict__["_memory"] = (ctypes.c_int64 * (self.size() // _WORD))()
+        memory = (ctypes.c_int64 * (self.size() // _WORD))()
+        self.__dict__.update(_memory=memory, _accessors=self._make_accessors())
         for name, value in fields.items():
-            setattr(self, name, value)
+            self.__setattr__(name, value)
 
     @classmethod
     @cache
@@ -76,26 +79,43 @@ class Struct:
         """The address, which is how a struct crosses into a kernel."""
         return ctypes.addressof(self._memory)
 
+    @classmethod
+    @cache
+    def _make_accessors(cls) -> dict[str, "_Accessor"]:
+        return {name: _Accessor.of(*field) for name, field in cls.field_layout()[0].items()}
+
     def __setattr__(self, name: str, value: Any) -> None:
-        offset, field_type = self.field_layout()[0][name]
-        if isinstance(field_type, SpanType):
-            stored = field_type.stored
-            if not value.flags.c_contiguous or (isinstance(stored, types.Number) and value.dtype != stored.name):
-                raise TypeError(f"{name} takes a contiguous array of {stored}")
-            self._memory[offset // _WORD : offset // _WORD + 2] = value.ctypes.data, len(value)
+        codec, offset, is_span, dtype = self._accessors[name]
+        if is_span:
+            if not value.flags.c_contiguous or (dtype is not None and value.dtype != dtype):
+                raise TypeError(f"{name} takes a contiguous array of {dtype or 'tuples'}")
+            codec.pack_into(self._memory, offset, value.ctypes.data, len(value))
         else:
-            self._scalar(offset, field_type).value = value
-        if isinstance(field_type, SpanType | StructType):
+            codec.pack_into(self._memory, offset, value)
+        if is_span or isinstance(value, Struct):
             self.__dict__[name] = value
 
     def __getattr__(self, name: str) -> Any:
-        fields = self.field_layout()[0]
-        if name not in fields:
+        if name not in self._make_accessors():
             raise AttributeError(name)
-        return self._scalar(*fields[name]).value
+        codec, offset, _, _ = self._accessors[name]
+        return codec.unpack_from(self._memory, offset)[0]
 
-    def _scalar(self, offset: int, field_type: types.Type) -> Any:
-        return _C_SCALARS.get(field_type, ctypes.c_int64).from_buffer(self._memory, offset)
+
+class _Accessor(NamedTuple):
+    """How Python reads and writes a field. It is worked out once, since a call on many groups sets a great many."""
+
+    codec: Codec
+    offset: int
+    is_span: bool
+    dtype: np.dtype | None
+
+    @classmethod
+    def of(cls, offset: int, field_type: types.Type) -> "_Accessor":
+        if isinstance(field_type, SpanType):
+            stored = field_type.stored
+            return cls(Codec("qq"), offset, True, np.dtype(stored.name) if isinstance(stored, types.Number) else None)
+        return cls(Codec({types.boolean: "?", types.float64: "d"}.get(field_type, "q")), offset, False, None)
 
 
 register_model(StructType)(models.OpaqueModel)
