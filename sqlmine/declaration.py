@@ -3,7 +3,7 @@
 A declaration yields the macro's signature and argument checks, its comment, its command and its reference page.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
@@ -45,13 +45,16 @@ class Number(Kind):
     low: float = 0
     high: float | None = None
     whole: bool = False
+    above_low: bool = False  # `low` itself is refused.
     check = "number"
 
     @property
     def expects(self) -> str:
         if (self.low, self.high) == (0, 1):
-            return "a fraction from 0 to 1 (0.05 is 5%)"
+            return f"a fraction {'above 0, up' if self.above_low else 'from 0'} to 1 (0.05 is 5%)"
         noun = "a whole number" if self.whole else "a number"
+        if self.above_low:
+            return f"{noun} above {self.low}" + ("" if self.high is None else f", up to {self.high}")
         return f"{noun} of {self.low} or more" if self.high is None else f"{noun} from {self.low} to {self.high}"
 
 
@@ -98,6 +101,8 @@ class FirstLook:
 
     unless: tuple[str, ...]
     fills: Mapping[str, object]
+    # For a fill that is a formula: its value, given the number of transactions.
+    from_total: Mapping[str, Callable[[int], object]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

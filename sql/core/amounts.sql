@@ -23,12 +23,13 @@ CASE
 END
 {%- endmacro %}
 
-{#- In millionths. -#}
+{#- In millionths. A DOUBLE holds those exactly only up to about 9e9, so larger values are read as they print. -#}
 {% macro whole_utility(function, utility) -%}
 CASE
     WHEN item IS NULL THEN 0
-    {{ refuse_line(function, "utility_col", utility, "(abs(" ~ as_double(utility) ~ ") < 9e12) IS NOT true",
+    WHEN abs({{ as_double(utility) }}) < 1e9 THEN ({{ as_double(utility) }} * 1e6)::BIGINT
+    {{ refuse_line(function, "utility_col", utility, "(abs(try_cast(" ~ utility ~ " AS DOUBLE)) < 9e12) IS NOT true",
         "Give finite numbers under 9e12, or filter such rows out.") }}
-    ELSE ({{ as_double(utility) }} * 1e6)::BIGINT
+    ELSE ({{ utility }}::VARCHAR::DECIMAL(19, 6) * 1000000)::BIGINT
 END
 {%- endmacro %}

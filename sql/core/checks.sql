@@ -50,6 +50,7 @@ __types[list_position(__names, lower({{ name }}::VARCHAR))]
     {{ parameter.name }} IS NOT NULL AND (
         {{ value }} BETWEEN {{ kind.low }} AND {{ 1e18 if kind.high is none else kind.high }}
         {%- if kind.whole %} AND {{ value }} % 1 = 0{% endif %}
+        {%- if kind.above_low %} AND {{ value }} > {{ kind.low }}{% endif %}
     ) IS NOT true
 {%- endset %}
 {{ refuse_value(function, parameter, condition) }}
