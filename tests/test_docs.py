@@ -46,6 +46,7 @@ def test_the_examples_of_a_page(page, con, tmp_path, monkeypatch):
     text, names = page.read_text("utf-8"), {}
     con.register("orders", shop.orders())
     Path("baskets.dat").write_text("1 2\n1\n")
+    Path("utilities.txt").write_text("1 2:5:3 2\n1:4:4\n")
     Path("drinks.cxt").write_text("B\n\n2\n2\n\ntea\ncola\nhot\nsweet\nX.\n.X\n")
     if "demo --save orders.csv" not in text:
         succeed("demo --save orders.csv")

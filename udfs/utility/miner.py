@@ -1,0 +1,147 @@
+"""utility_itemsets and utility_rules."""
+
+import math
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from sqlmine.udfs.core.baskets import Baskets
+from sqlmine.udfs.core.request import Request
+from sqlmine.udfs.core.results import Results
+from sqlmine.udfs.core.runner import Runner
+from sqlmine.udfs.core.workspace import Workspace
+from sqlmine.udfs.utility import FIRST_LOOK_TRANSACTIONS, first_look_transactions
+from sqlmine.udfs.utility.census import UNIT, Census, take_census
+from sqlmine.udfs.utility.holders import index_holders
+from sqlmine.udfs.utility.limits import LimitedResults
+from sqlmine.udfs.utility.nodes import ALGORITHMS, GAIN, LOSS, TARGET, WORD, Node, Search
+from sqlmine.udfs.utility.rules import Rules
+from sqlmine.udfs.utility.search import Ground, explore, open_root
+
+# A top-k search first mines this many of the most valuable items alone, to start from a high bar.
+_SEED_SIZES = (20, 64)
+_SHORT = 4
+_PRODUCT_DIGITS = 13
+
+
+def mine(request: Request, baskets: Baskets, runner: Runner) -> list[pa.Array]:
+    miner = _Miner(request, baskets, runner)
+    least = miner.least if request.top_k is None else miner.seeded_least(request.top_k)
+    return miner.search(miner.is_usable, least).final()
+
+
+def _min_transactions(request: Request, total: int) -> int:
+    if request["min_transactions"] == FIRST_LOOK_TRANSACTIONS:
+        return first_look_transactions(total)
+    return max(1, math.ceil(request.fraction("min_transactions")))
+
+
+def _shared_only(attributes: np.ndarray) -> np.ndarray:
+    """Numbers the attributes that two or more items have from 1, and gives the other items 0."""
+    _, numbers, sizes = np.unique(attributes, return_inverse=True, return_counts=True)
+    return np.where((attributes != 0) & (sizes[numbers] > 1), numbers + 1, 0).astype(np.int32)
+
+
+class _Miner:
+    def __init__(self, request: Request, baskets: Baskets, runner: Runner) -> None:
+        self._request, self._baskets, self._runner = request, baskets, runner
+        census = take_census(baskets)
+        gains, losses, lines = np.asarray(census.gains), np.asarray(census.losses), np.asarray(census.lines)
+        self._all_gains, self._earnings = int(gains.sum()), gains + losses
+        self._finds_rules = request.function == "utility_rules"
+        self._min_length = max(request.whole("min_length", 1), 1 + self._finds_rules)
+        self._min_transactions = _min_transactions(request, baskets.total)
+        self.is_usable = (gains != losses) & (lines >= self._min_transactions)
+
+        asked = max(Fraction(request["min_utility"] or 0) * UNIT, request.fraction("min_share") * self._all_gains)
+        self.least = min(max(1, math.ceil(asked)), self._all_gains + 1)
+        self._kinds = np.where(self._earnings > 0, GAIN, LOSS).astype(np.uint8)
+        attributes = request.for_each_item("attributes", baskets.keys)
+        self._attributes = _shared_only(np.zeros_like(lines) if attributes is None else attributes)
+        self._rules = _rules(request, baskets, census) if self._finds_rules else Rules()
+        if self._rules.is_targeted:
+            self._kinds[np.asarray(self._rules.may_follow) != 0] = TARGET
+        if not self._finds_rules:
+            baskets.count_scale = max(1, self._all_gains)  # An itemset's share is its utility in this unit.
+
+    def seeded_least(self, top_k: int) -> int:
+        """A utility that at least `top_k` rows reach, or the one asked for."""
+        least, singles = self.least, np.sort(self._earnings[self.is_usable])
+        if self._min_length == 1 and len(singles) >= top_k:
+            least = max(least, int(singles[-top_k]))
+        best_first = np.lexsort((-self._earnings, self._kinds != TARGET, ~self.is_usable))
+        for size in _SEED_SIZES[self._request.whole("max_length") <= _SHORT :]:
+            if 4 * size < 3 * len(singles):
+                is_seed = np.zeros_like(self.is_usable)
+                is_seed[best_first[:size]] = True
+                bar = Workspace()
+                self.search(is_seed, least).update_bar(bar)
+                least = max(least, int(np.nextafter(bar.bar_score, 0)))
+        return least
+
+    def search(self, is_live: np.ndarray, least: int) -> Results:
+        """The rows that are made of these items, and earn `least` or more."""
+        baskets, noun = self._baskets, "rules" if self._finds_rules else "itemsets"
+        results = LimitedResults(self._request, baskets, self._all_gains, noun)
+        node = Node(items=np.arange(len(is_live)), starts=baskets.starts, cells=baskets.items, values=baskets.utilities)
+        with self._runner.workspace(results) as work:
+            first = self._new_search(work, least)
+            branches = open_root(first, Ground(node=node, is_live=is_live.astype(np.uint8)), int(is_live.sum()))
+
+            def prepare(work: Workspace) -> partial[None]:
+                search = self._new_search(work, least)
+                search.root = first.root
+                return partial(explore, search)
+
+            self._runner.run(results, branches, prepare)
+        return results
+
+    def _new_search(self, work: Workspace, least: int) -> Search:
+        request, items = self._request, len(self._kinds)
+        places, max_length = items + WORD, min(request.whole("max_length"), items + WORD)
+        is_limited = request.top_k or self._min_length > 1 or max_length < items or np.any(self._attributes)
+        return Search(
+            work=work,
+            algorithm=ALGORITHMS.index(request["algorithm"]),
+            min_utility=least,
+            min_transactions=self._min_transactions,
+            min_length=self._min_length,
+            max_length=max_length,
+            finds_rules=self._finds_rules,
+            rules=self._rules,
+            writes_all=not is_limited,
+            keys=self._baskets.keys,
+            kinds=self._kinds,
+            attributes=self._attributes,
+            tallies=np.zeros((places, 3), np.int64),
+            places=np.zeros(places, np.int32),
+            marks=np.zeros(places // WORD + 1, np.int64),
+            is_taken=np.zeros(places, np.uint8),
+            columns=np.empty(places, np.int64),
+            spare=np.empty(places, np.int64),
+        )
+
+
+def _rules(request: Request, baskets: Baskets, census: Census) -> Rules:
+    counts, items, slack = np.asarray(census.lines), np.asarray(baskets.items), Fraction()
+    holders = index_holders(baskets, counts)
+    if baskets.scale > 1:
+        baskets.count_scale = 10 ** min(_PRODUCT_DIGITS, len(str(2**62 // baskets.total)) - 1)
+        slack = Fraction(1, 10**9)  # Products are rounded, so one that comes this close to a threshold meets it.
+        counts = np.zeros_like(counts)
+        np.add.at(counts, items, np.asarray(baskets.degrees, np.int64) * (baskets.count_scale // baskets.scale))
+    keys, confidence = np.asarray(baskets.keys), request.fraction("min_confidence", -slack)
+    may_follow = np.isin(keys, request["consequent_items"] if request.has("consequent_items") else keys)
+    return Rules(
+        holders=holders,
+        degree_scale=baskets.scale,
+        count_scale=baskets.count_scale,
+        confidence_numerator=confidence.numerator,
+        confidence_denominator=confidence.denominator,
+        is_targeted=request.has("consequent_items"),
+        may_follow=may_follow.view(np.uint8),
+        counts=counts,
+        keys=keys,
+    )

@@ -1,0 +1,78 @@
+"""Octets: eight 64-bit integers in vector registers."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import models, register_model
+
+from sqlmine.udfs.native.intrinsics import operation
+from sqlmine.udfs.native.lanes import spread
+from sqlmine.udfs.native.spans import SpanType, element_address
+
+OCTET = 8
+_VECTOR = ir.VectorType(ir.IntType(64), OCTET)
+_INT, _INT64S = types.int64, SpanType(types.int64)
+
+
+class _OctetType(types.Type):
+    def __init__(self) -> None:
+        super().__init__("Octet")
+
+
+_OCTET = _OctetType()
+
+
+@register_model(_OctetType)
+class _OctetModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, octet: _OctetType) -> None:
+        super().__init__(manager, octet, _VECTOR)
+
+
+def _address(context: Any, builder: Any, span: Any, at: Any) -> Any:
+    return builder.bitcast(element_address(context, builder, span, at, OCTET), _VECTOR.as_pointer())
+
+
+@operation(_OCTET, _INT64S, _INT)
+def load(context: Any, builder: Any, span: Any, at: Any) -> Any:
+    return builder.load(_address(context, builder, span, at), align=8)
+
+
+@operation(types.none, _INT64S, _INT, _OCTET)
+def store(context: Any, builder: Any, span: Any, at: Any, octet: Any) -> None:
+    builder.store(octet, _address(context, builder, span, at), align=8)
+
+
+@operation(_OCTET, _INT)
+def eight_of(context: Any, builder: Any, value: Any) -> Any:
+    return spread(builder, value, OCTET)
+
+
+@operation(_OCTET, _OCTET, _OCTET)
+def add(context: Any, builder: Any, left: Any, right: Any) -> Any:
+    return builder.add(left, right)
+
+
+@operation(_OCTET, _OCTET, _OCTET, _INT)
+def add_where(context: Any, builder: Any, left: Any, right: Any, bits: Any) -> Any:
+    """Adds only in the lanes that the low eight bits name."""
+    lanes = builder.bitcast(builder.trunc(bits, ir.IntType(OCTET)), ir.VectorType(ir.IntType(1), OCTET))
+    return builder.select(lanes, builder.add(left, right), left)
+
+
+@operation(_OCTET, _OCTET, _INT)
+def at_most(context: Any, builder: Any, octet: Any, limit: Any) -> Any:
+    limits = spread(builder, limit, OCTET)
+    return builder.select(builder.icmp_signed("<", octet, limits), octet, limits)
+
+
+@operation(_OCTET, _OCTET)
+def positive_part(context: Any, builder: Any, octet: Any) -> Any:
+    return builder.select(builder.icmp_signed(">", octet, _VECTOR(None)), octet, _VECTOR(None))
+
+
+@operation(_INT, _OCTET, _INT)
+def lanes_reaching(context: Any, builder: Any, octet: Any, least: Any) -> Any:
+    """A bit for each lane that holds `least` or more."""
+    reached = builder.icmp_signed(">=", octet, spread(builder, least, OCTET))
+    return builder.zext(builder.bitcast(reached, ir.IntType(OCTET)), ir.IntType(64))

@@ -1,0 +1,179 @@
+"""The depth-first search, which is the same for both layouts."""
+
+from collections.abc import Callable
+
+from sqlmine.udfs.core.sorting import sort
+from sqlmine.udfs.core.workspace import Workspace, new_int64s, spend, struct_allocator
+from sqlmine.udfs.native.compiler import entry_point, inlined, kernel
+from sqlmine.udfs.native.spans import Bytes
+from sqlmine.udfs.native.structs import Struct
+from sqlmine.udfs.utility import list_building, lists, trees
+from sqlmine.udfs.utility.bounds import least_utility, order_key, sum_picks
+from sqlmine.udfs.utility.nodes import LOW_HALF, TARGET, WORD, Node, Picks, Reach, Search, Tally, new_node
+from sqlmine.udfs.utility.report import offer, report_free, with_item
+
+_NO_TALLY = Tally(0, 0, 0)
+
+
+class Ground(Struct):
+    """The baskets as a list node with no members, and the items that a search may use."""
+
+    node: Node
+    is_live: Bytes
+
+
+class _Visit(Struct):
+    """A node on the way down, and its branches that are still to be searched."""
+
+    above: "_Visit"
+    node: Node
+    reach: Reach
+    branch: int
+    stop: int
+    scratch_mark: int
+
+
+_new_visit: Callable[[Workspace], _Visit] = struct_allocator(_Visit)
+
+
+@kernel
+def _settle(search: Search, parent: Node, live: int, attribute: int, rows: int, node: Node) -> int:
+    """Sorts the tallied columns into free ones and candidates, reports what is known, and clears the tallies.
+
+    `attribute` is that of the newest member. Returns a bound on the cells that the node needs, or 0 if it is a leaf.
+    """
+    work, tallies, columns, members = search.work, search.tallies, search.columns[:live], node.members
+    free, candidates, free_count, candidate_count, cells = new_int64s(work, live), new_int64s(work, live), 0, 0, 0
+    is_last = live == 1 or len(members) + 1 == search.max_length
+    for column in columns:
+        item, tally = parent.items[column], tallies[column]
+        if attribute and search.attributes[item] == attribute:
+            continue
+        cells += min(rows, tally.transactions)
+        if is_last:
+            mark = work.scratch_used
+            offer(search, with_item(work, members, item), tally.utility, tally.transactions)
+            work.scratch_used = mark
+        elif tally.transactions == node.transactions and search.kinds[item] != TARGET:
+            free[free_count] = column
+            free_count += 1
+        else:
+            candidates[candidate_count] = order_key(node, search.kinds[item], tally.bound, column)
+            candidate_count += 1
+    node.free, node.candidates = free[:free_count], candidates[:candidate_count]
+    if free_count:
+        report_free(search, node, parent.items)
+    for column in columns:
+        tallies[column] = _NO_TALLY
+    sort(node.candidates, 1)
+    for i in range(candidate_count):
+        candidates[i] &= LOW_HALF
+    return cells if candidate_count else 0
+
+
+@inlined
+def _open(search: Search, visit: _Visit, column: int, node: Node) -> bool:
+    """Makes `node` this child of the visit's node and reports it. True if it has branches to search."""
+    work, parent, least = search.work, visit.node, least_utility(search, len(visit.node.members) + 1)
+    if parent.is_tree:
+        open_columns, picks = visit.reach.columns, trees.pick_rows(search, parent, column, visit.reach)
+    elif parent.branch_bounds[column] >= least:
+        open_columns, picks = 0, lists.pick_rows(search, parent, column)
+    else:
+        return False
+    spend(work, 16 * len(picks) + WORD)
+    sum_picks(node, picks)
+    if node.bound < least or node.transactions < search.min_transactions:
+        return False
+    node.members = with_item(work, parent.members, parent.items[column])
+    if node.utility >= least:
+        offer(search, node.members, node.utility, node.transactions)
+
+    least = least_utility(search, len(node.members) + 1)
+    if parent.is_tree:
+        live = trees.tally_columns(search, parent.values, picks, open_columns, least)
+    else:
+        live = lists.tally_columns(search, parent, picks, least)
+    cells = _settle(search, parent, live, search.attributes[parent.items[column]], len(picks), node) if live else 0
+    if cells and parent.is_tree:
+        trees.project(work, parent, picks, node)
+    elif cells:
+        list_building.project(search, parent, picks, cells, node)
+    return cells > 0
+
+
+@inlined
+def _search_branch(search: Search, branch: int) -> None:
+    work, top = search.work, _new_visit(search.work)
+    top.node, top.reach, top.branch, top.stop = search.root, search.root_reach, branch, branch + 1
+    visit = top
+    while visit is not top or visit.branch < visit.stop:
+        if visit.branch == visit.stop:
+            work.scratch_used, visit = visit.scratch_mark, visit.above
+            continue
+        mark, column = work.scratch_used, visit.node.candidates[visit.branch]
+        visit.branch += 1
+        node = new_node(work)
+        if not _open(search, visit, column, node):
+            work.scratch_used = mark
+            continue
+        below = _new_visit(work)
+        below.above, below.node, below.scratch_mark, below.branch, below.stop = (
+            visit,
+            node,
+            mark,
+            0,
+            len(node.candidates),
+        )
+        if node.is_tree:
+            below.reach = trees.start_reach(search, node)
+        visit = below
+
+
+@entry_point
+def explore(search: Search, first: int, step: int) -> None:
+    """Searches the root's branches `first`, `first + step` and so on. It leaves the root unchanged."""
+    root = search.root
+    for branch in range(first, len(root.candidates), step):
+        if search.rules.is_targeted and search.kinds[root.items[root.candidates[branch]]] != TARGET:
+            continue
+        if root.is_tree:
+            before = trees.mask_of(root.free) | trees.mask_of(root.candidates[:branch])
+            if not search.has_root_reach or search.root_reach.columns & ~before:
+                search.root_reach, search.has_root_reach = trees.start_reach(search, root), True
+            trees.open_columns(root, search.root_reach, before)
+        mark = search.work.scratch_used
+        _search_branch(search, branch)
+        search.work.scratch_used = mark
+
+
+@kernel
+def _tally_baskets(search: Search, ground: Ground, root: Node) -> tuple[Picks, int]:
+    """Tallies the live items, and drops those that are hopeless. Returns the rows, and how many items stay."""
+    picks, is_live, live = lists.pick_baskets(search, ground.node, ground.is_live), ground.is_live, 0
+    sum_picks(root, picks)
+    for item in search.columns[: lists.tally_columns(search, ground.node, picks, least_utility(search, 1))]:
+        search.columns[live] = item
+        live += is_live[item]
+        search.tallies[item] = search.tallies[item] if is_live[item] else _NO_TALLY
+    for item in range(len(is_live)):
+        is_live[item] = search.tallies[item].transactions > 0
+    return picks, live
+
+
+@entry_point
+def open_root(search: Search, ground: Ground, live_items: int) -> int:
+    """Builds `search.root`, and returns the number of its branches."""
+    work, root = search.work, new_node(search.work)
+    root.members, search.root, mark = new_int64s(work, 0), root, work.scratch_used
+    picks, live = _tally_baskets(search, ground, root)
+    # Each dropped item lowers the others' bounds. Where those are sums of whole rows, another round may drop more.
+    while live > WORD and 4 * live < 3 * live_items and search.max_length > WORD:
+        for item in search.columns[:live]:
+            search.tallies[item] = _NO_TALLY
+        work.scratch_used, live_items = mark, live
+        picks, live = _tally_baskets(search, ground, root)
+    cells = _settle(search, ground.node, live, 0, len(picks), root)
+    if cells:
+        list_building.project(search, ground.node, picks, cells, root)
+    return len(root.candidates)
