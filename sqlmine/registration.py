@@ -1,14 +1,15 @@
 """Makes the functions ready on a DuckDB connection."""
 
 from collections.abc import Iterable
-from functools import cache
 from typing import Any
 
 import duckdb
 
-from sqlmine.catalogue import FUNCTIONS
+from sqlmine.macros import macro_script
 from sqlmine.templates import render
 from sqlmine.udfs import UDFS, Udf
+
+_parsed: list[duckdb.Statement] = []
 
 
 def connect(*args: Any, **kwargs: Any) -> duckdb.DuckDBPyConnection:
@@ -25,8 +26,9 @@ def register(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection
         _create_udfs_in_transaction(connection)
     else:
         with connection.cursor() as cursor:
-            _create_udfs(cursor, UDFS)
-    connection.execute(_macro_script())
+            create_udfs(cursor, UDFS)
+    for statement in _macro_statements(connection):
+        connection.execute(statement)
     return connection
 
 
@@ -39,7 +41,7 @@ def _create_udfs_in_transaction(connection: duckdb.DuckDBPyConnection) -> None:
     """An open transaction would not see what a cursor commits, and making a UDF twice would abort it."""
     visible = {name for (name,) in connection.execute(render("registration/visible_udfs.sql")).fetchall()}
     try:
-        _create_udfs(connection, (udf for udf in UDFS if udf.name not in visible))
+        create_udfs(connection, (udf for udf in UDFS if udf.name not in visible))
     except duckdb.NotImplementedException:
         # The connection still holds the names of UDFs that were rolled back.
         raise duckdb.TransactionException(
@@ -48,7 +50,7 @@ def _create_udfs_in_transaction(connection: duckdb.DuckDBPyConnection) -> None:
         ) from None
 
 
-def _create_udfs(connection: duckdb.DuckDBPyConnection, udfs: Iterable[Udf]) -> None:
+def create_udfs(connection: duckdb.DuckDBPyConnection, udfs: Iterable[Udf]) -> None:
     for udf in udfs:
         try:
             connection.create_function(  # type: ignore[call-overload]
@@ -64,6 +66,8 @@ def _create_udfs(connection: duckdb.DuckDBPyConnection, udfs: Iterable[Udf]) -> 
             continue  # UDFs belong to the database, so another connection may have made it already.
 
 
-@cache
-def _macro_script() -> str:
-    return "\n".join(render("core/create_macro.sql", function=function) for function in FUNCTIONS.values())
+def _macro_statements(connection: duckdb.DuckDBPyConnection) -> list[duckdb.Statement]:
+    """Parsing is two thirds of the cost of creating a macro, so a process does it once."""
+    if not _parsed:
+        _parsed[:] = connection.extract_statements(macro_script())
+    return _parsed

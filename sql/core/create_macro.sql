@@ -1,5 +1,5 @@
 {#- A call that gives no rare argument binds to a leaner overload, which its typed first parameter makes the better fit. -#}
-CREATE OR REPLACE TEMP MACRO {{ function.name }}
+CREATE OR REPLACE {{ "TEMP " if temporary }}MACRO {{ function.name }}
 {% for function in function.overloads %}
 (
 {% set is_lean = not loop.last %}
@@ -12,4 +12,4 @@ CREATE OR REPLACE TEMP MACRO {{ function.name }}
 ){{ "," if not loop.last else ";" }}
 {% endfor %}
 
-COMMENT ON MACRO TABLE temp.main.{{ function.name }} IS {{ function.summary | literal }};
+COMMENT ON MACRO TABLE {{ "temp.main." if temporary }}{{ function.name }} IS {{ (function.summary ~ mark) | literal }};
