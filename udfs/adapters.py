@@ -29,7 +29,7 @@ def _mine_row(text: pa.Scalar, *lists: pa.ListScalar) -> pa.Array:
         request = Request(json.loads(text.as_py()))
         module, shape = MINERS[request.function]
         baskets = gather_baskets(Encoded(*(column.values for column in lists)))
-        with catching_interrupts() as interrupted, Runner(request, interrupted) as runner:
+        with catching_interrupts(request["connection"]) as interrupted, Runner(request, interrupted) as runner:
             groups = mine_groups(import_module(module).mine, shape, request, baskets, runner) if baskets else []
     except MiningError as error:
         return _result(str(error), [])

@@ -49,6 +49,7 @@ __sqlmine_mined AS (
     SELECT __sqlmine_mine(
         json_object(
             'function', '{{ function.name }}',
+            'connection', current_connection_id(),
             'threads', current_setting('threads'),
             'memory_limit', try(parse_formatted_bytes(current_setting('memory_limit'))),
             {% for parameter in function.parameters if parameter.kind.check in ("number", "choice", "flag", "list") %}

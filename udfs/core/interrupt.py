@@ -1,4 +1,4 @@
-"""Lets Ctrl-C reach a search.
+"""Lets Ctrl-C, or a server's cancel, reach a search.
 
 DuckDB waits for a UDF to return, and Python runs its signal handlers only on the main thread, which may be inside
 DuckDB. So while a search runs, a native handler notes the signal; afterwards it is passed on to the usual handler.
@@ -15,6 +15,7 @@ from typing import Any
 from llvmlite import binding, ir
 from numba import cfunc, types
 
+from sqlmine.udfs.core.cancelled import cancelled_connections
 from sqlmine.udfs.native.compiler import name_for_cache
 from sqlmine.udfs.native.intrinsics import operation
 
@@ -44,12 +45,12 @@ def _native_handler() -> Any:
 
 
 @contextmanager
-def catching_interrupts() -> Iterator[Callable[[], bool]]:
-    """Yields a function that tells whether Ctrl-C was pressed."""
+def catching_interrupts(connection: int | None = None) -> Iterator[Callable[[], bool]]:
+    """Yields a function that tells whether Ctrl-C was pressed, or this `current_connection_id()` was cancelled."""
     with _lock:
         _usual_handlers.append(_usual_handlers[0] if _usual_handlers else _take_over())
     try:
-        yield lambda: bool(_flag.value)
+        yield lambda: bool(_flag.value) or connection in cancelled_connections
     finally:
         with _lock:
             usual_handler = _usual_handlers.pop()
