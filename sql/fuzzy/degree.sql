@@ -10,7 +10,13 @@ CASE
 END
 {%- endmacro %}
 
-{#- The cast rounds halves to even, so two degrees that sum to 1 still do. -#}
+{#- The same without a branch, and so faster, for a value that is known to lie from a to d.
+    least passes over an open end's NULL, and over the infinity or NaN of an upright edge. -#}
+{% macro trapezoid_within(value, term) -%}
+least(({{ value }} - {{ term }}.a) / ({{ term }}.b - {{ term }}.a), ({{ term }}.d - {{ value }}) / ({{ term }}.d - {{ term }}.c), 1)
+{%- endmacro %}
+
+{#- Adding 2^52 leaves a DOUBLE no room for a fraction. Halves go to even, so two degrees that sum to 1 still do. -#}
 {% macro rounded(degree, digits) -%}
-({{ degree }} * 10 ** {{ digits }})::BIGINT / 10 ** {{ digits }}
+({{ degree }} * 10 ** {{ digits }} + 2 ** 52 - 2 ** 52) / 10 ** {{ digits }}
 {%- endmacro %}

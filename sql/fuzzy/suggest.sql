@@ -15,12 +15,43 @@ range(CASE WHEN len({{ sorted }}) > 0 THEN {{ count }} ELSE 0 END)
     .list_transform(lambda __q: CASE WHEN list_contains({{ taken }}, __q[1]) THEN __q[2] ELSE __q[1] END)
 {%- endmacro %}
 
-{#- A subquery of `attribute, peaks`: up to `count` ascending peaks for each attribute of `numbers`, a relation of
+{% macro even_steps(low, high, count) -%}
+range({{ count }})
+    .list_transform(lambda __i: CASE WHEN __i = {{ count }} - 1 THEN {{ high }} ELSE {{ low }} + ({{ high }} - {{ low }}) * __i / ({{ count }} - 1) END)
+    .list_distinct().list_sort()
+{%- endmacro %}
+
+{#- A subquery of `attribute, peaks`: up to `count` (a constant) ascending peaks for each attribute of `numbers`, a relation of
     `attribute, value`. Attributes with at most two values are left out, unless `few_values` is set. -#}
 {% macro suggested_peaks(numbers, count, method="'quantile'", few_values=false) -%}
 (
-    WITH RECURSIVE __sorted AS (
-        FROM (SELECT attribute, list_sort(list(value::DOUBLE)) AS sorted FROM {{ numbers }} WHERE isfinite(value) GROUP BY attribute)
+    WITH RECURSIVE __finite AS NOT MATERIALIZED (
+        SELECT attribute, CASE WHEN isfinite(value) THEN value::DOUBLE END AS value FROM {{ numbers }}
+    ),
+
+    -- Selecting quantiles is five times as fast as sorting, and settles a long column whose peaks lie well apart.
+    __selected AS MATERIALIZED (
+        SELECT attribute, peaks, size > 1000 AND variety > 4 AND list_bool_and(list_transform(peaks[2:], lambda __peak, __i:
+            __peak - peaks[__i] > 1e-6 * (peaks[-1] - peaks[1])
+        )) IS true AS is_settled
+        FROM (
+            SELECT
+                attribute, count(value) AS size, approx_count_distinct(value) AS variety, min(value) AS low, max(value) AS high,
+                CASE WHEN {{ method }} = 'quantile'
+                    THEN quantile_cont(value, list_transform(range(greatest({{ count }}, 1)), lambda __i: (__i + 0.5) / greatest({{ count }}, 1)))
+                    ELSE {{ even_steps("low", "high", count) }}
+                END AS peaks
+            FROM __finite GROUP BY attribute
+        )
+    ),
+
+    __sorted AS (
+        FROM (
+            SELECT attribute, list_sort(list(value)) AS sorted
+            FROM __finite SEMI JOIN (FROM __selected WHERE NOT is_settled) USING (attribute)
+            WHERE value IS NOT NULL
+            GROUP BY attribute
+        )
         {% if not few_values %}
         WHERE sorted[list_position(sorted, sorted[-1]) - 1] > sorted[1]
         {% endif %}
@@ -45,10 +76,8 @@ range(CASE WHEN len({{ sorted }}) > 0 THEN {{ count }} ELSE 0 END)
 
     SELECT attribute, list_sort(tied || drawn) AS peaks FROM __rounds WHERE rest IS NULL
     UNION ALL
-    SELECT attribute, list_sort(list_distinct(list_transform(range({{ count }}), lambda __i:
-        CASE WHEN __i = {{ count }} - 1 THEN sorted[-1] ELSE sorted[1] + (sorted[-1] - sorted[1]) * __i / ({{ count }} - 1) END
-    )))
-    FROM __sorted WHERE {{ method }} = 'uniform'
+    SELECT attribute, peaks FROM __selected
+    WHERE is_settled OR {{ method }} = 'uniform' AND attribute IN (SELECT attribute FROM __sorted)
 )
 {%- endmacro %}
 

@@ -9,7 +9,10 @@ list_transform(coalesce(try_cast({{ parameter }} AS VARCHAR[]), []), lambda __li
 {%- endmacro %}
 
 {% macro is_number_type(type) -%}
-regexp_full_match({{ type }}, 'U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)|BIGNUM|FLOAT|DOUBLE|DECIMAL\([0-9, ]+\)')
+contains(
+    ' TINYINT SMALLINT INTEGER BIGINT HUGEINT UTINYINT USMALLINT UINTEGER UBIGINT UHUGEINT BIGNUM FLOAT DOUBLE DECIMAL ',
+    ' ' || translate({{ type }}, '(0123456789,)', '') || ' '
+)
 {%- endmacro %}
 
 {#- Stands for each column of __sqlmine_wide that holds data, and `each` makes a list of an expression over them. -#}
@@ -17,11 +20,6 @@ regexp_full_match({{ type }}, 'U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)|BIGNU
 
 {% macro each(expression) -%}
 list_value(UNPACK({{ expression }}))
-{%- endmacro %}
-
-{#- The cell as a DOUBLE, if its column holds numbers. NaN is NULL. -#}
-{% macro number_in_cell() -%}
-CASE WHEN {{ is_number_type("typeof(" ~ cell ~ ")") }} THEN nullif({{ as_double(cell) }}, 'NaN') END
 {%- endmacro %}
 
 {#- Defines __sqlmine_wide, which is `__sqlmine_tid` and the columns that are not excluded, and __sqlmine_columns, their
@@ -67,10 +65,21 @@ __sqlmine_checked AS MATERIALIZED (
 {#- A WHERE condition that raises what `wide_table` refuses. -#}
 {% set is_valid = "(SELECT is_valid FROM __sqlmine_checked)" %}
 
-{#- A subquery of `attribute, value` with every number of the table. An attribute is a column's position. -#}
-{% macro numbers_by_position() -%}
+{#- Defines __sqlmine_numbers: `tid, numbers`, a row's values by position, with NULL for NaN and for other types. -#}
+{% macro number_lists() -%}
+__sqlmine_numbers AS MATERIALIZED (
+    SELECT
+        __sqlmine_tid AS tid,
+        {{ each("CASE WHEN " ~ is_number_type("typeof(" ~ cell ~ ")") ~ " THEN nullif(" ~ as_double(cell) ~ ", 'NaN') END") }} AS numbers
+    FROM __sqlmine_wide
+)
+{%- endmacro %}
+
+{#- A subquery of `attribute, value` with the numbers at the positions that a subquery lists.
+    A cross product with a small table runs a column at a time, which is much faster than unnesting. -#}
+{% macro numbers_at(positions) -%}
 (
-    SELECT generate_subscripts(numbers, 1) AS attribute, unnest(numbers) AS value
-    FROM (SELECT {{ each(number_in_cell()) }} AS numbers FROM __sqlmine_wide)
+    SELECT position AS attribute, numbers[position] AS value
+    FROM __sqlmine_numbers, {{ positions }}
 )
 {%- endmacro %}

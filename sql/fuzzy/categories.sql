@@ -1,0 +1,64 @@
+{#- The columns that fuzzify reads as categories: all that have no trapezoids. -#}
+{% from "core/checks.sql" import refuse %}
+{% from "fuzzy/wide.sql" import cell, each %}
+
+{% set text_in_cell %}
+CASE
+    WHEN list_contains(__sqlmine_graded, alias({{ cell }})) THEN NULL
+    WHEN contains('FLOAT DOUBLE', typeof({{ cell }})) THEN nullif(replace({{ cell }}::VARCHAR, '-nan', 'nan'), 'nan')
+    ELSE {{ cell }}::VARCHAR
+END
+{% endset %}
+
+{#- A subquery of `tid, texts`: each category of a row as text, by position. `rows` is __sqlmine_wide, or a part of it. -#}
+{% macro texts_of(rows) -%}
+(
+    SELECT __sqlmine_tid AS tid, {{ each(text_in_cell) }} AS texts
+    FROM {{ rows }} AS __sqlmine_wide, __sqlmine_graded
+)
+{%- endmacro %}
+
+{#- Defines __sqlmine_texts, the cells of category columns, and __sqlmine_categories, their distinct values. -#}
+{% macro categories() -%}
+__sqlmine_graded AS MATERIALIZED (
+    SELECT list(DISTINCT attribute) AS __sqlmine_graded FROM __sqlmine_trapezoids
+),
+
+__sqlmine_texts AS NOT MATERIALIZED (
+    SELECT tid, position, texts[position] AS text
+    FROM {{ texts_of("__sqlmine_wide") }}, (
+        SELECT position FROM __sqlmine_columns ANTI JOIN __sqlmine_trapezoids USING (position) WHERE name <> '__sqlmine_absent'
+    )
+),
+
+__sqlmine_categories AS MATERIALIZED (
+    SELECT
+        position, name, type, is_listed, text, frequency, coalesce(min(weight), 1) AS weight,
+        missing = 'fill' AND row_number() OVER (PARTITION BY position ORDER BY frequency DESC, text) = 1 AS fills
+    FROM (SELECT position, text, count(*) AS frequency FROM __sqlmine_texts GROUP BY ALL HAVING text IS NOT NULL)
+    JOIN __sqlmine_kinds USING (position)
+    LEFT JOIN (SELECT position AS weighted, label, weight FROM __sqlmine_placed_terms WHERE NOT has_corners)
+        ON weighted = position AND (label = text OR is_number AND try_cast(label AS DOUBLE) = try_cast(text AS DOUBLE))
+    GROUP BY position, name, type, is_listed, text, frequency
+)
+{%- endmacro %}
+
+{#- A scalar subquery: true, or an error if a text column holds mostly numbers. -#}
+{% macro no_numbers_as_text(function) -%}
+(
+    SELECT CASE
+        {% call refuse(function, "count(*) > 0") %}
+            'the column ''', min(name), ''' is text, but holds mostly numbers; one value is ''', arg_min(example, name),
+            '''. Cast it to a number, or name it in category_cols.'
+        {% endcall %}
+        ELSE true
+    END
+    FROM (
+        SELECT name, coalesce(min(text) FILTER (try_cast(text AS DOUBLE) IS NULL), min(text)) AS example
+        FROM __sqlmine_categories
+        WHERE type = 'VARCHAR' AND NOT is_listed
+        GROUP BY name
+        HAVING 2 * sum(frequency) FILTER (regexp_full_match(text, '\s*[-+]?[.,]?[0-9][0-9.,]*([eE][-+]?[0-9]+)?\s*')) > sum(frequency)
+    )
+)
+{%- endmacro %}
