@@ -36,6 +36,8 @@ class ColumnName(Kind):
     optional: bool = False
     # Its values are names, so a CSV's 1.10 and 1.1 must stay two.
     holds_names: bool = False
+    # On the command line, it may be a SQL expression such as "Quantity * UnitPrice".
+    takes_expression: bool = False
     check = "column"
     expects = "a column name"
 
@@ -119,6 +121,8 @@ class Function:
     best_first: tuple[str, ...] = ()
     # Ties go to the row with the fewest items in these lists, then by their items.
     tie_lists: tuple[str, ...] = ()
+    # For rows that have no best: the columns that the command line sorts by, ascending.
+    listed_by: tuple[str, ...] = ()
     # Values that the template reads, where several functions share one.
     variant: Mapping[str, object] = field(default_factory=dict)
 

@@ -14,20 +14,26 @@ def create_macro(function: Function, temporary: bool = True, mark: str = "") -> 
     return render("core/create_macro.sql", function=function, temporary=temporary, mark=mark)
 
 
-@cache
 def macro_script(temporary: bool = True) -> str:
-    """Creates every macro. Compiling the templates would take half of a start-up, so the text is kept on disk."""
+    """Creates every macro."""
+    return "\n".join(cached_macro(name, temporary) for name in FUNCTIONS)
+
+
+@cache
+def cached_macro(name: str, temporary: bool = True) -> str:
+    """Creates one. Compiling the templates would take half of a start-up, so the text is kept on disk."""
     header = f"-- {_source_digest()}\n"
-    name = "temporary_macros.sql" if temporary else "macros.sql"
+    file = f"temporary_{name}.sql" if temporary else f"{name}.sql"
     with suppress(OSError, RuntimeError, UnicodeError):
-        if (script := (cache_folder() / name).read_bytes().decode()).startswith(header):
+        if (script := (cache_folder() / file).read_bytes().decode()).startswith(header):
             return script
-    script = header + "\n".join(create_macro(function, temporary) for function in FUNCTIONS.values())
+    script = header + create_macro(FUNCTIONS[name], temporary)
     with suppress(OSError, RuntimeError):  # No home, or a read-only one.
-        write_whole(cache_folder() / name, script.encode())
+        write_whole(cache_folder() / file, script.encode())
     return script
 
 
+@cache
 def _source_digest() -> str:
     code = [PACKAGE / name for name in ("declaration.py", "macros.py", "templates.py")]
     sources = *code, *sorted((PACKAGE / "catalogue").glob("*.py")), *sorted((PACKAGE / "sql").rglob("*.sql"))

@@ -5,11 +5,12 @@ from typing import Any
 
 import duckdb
 
-from sqlmine.macros import macro_script
+from sqlmine.catalogue import FUNCTIONS
+from sqlmine.macros import cached_macro
 from sqlmine.templates import render
 from sqlmine.udfs import UDFS, Udf
 
-_parsed: list[duckdb.Statement] = []
+_parsed: dict[str, list[duckdb.Statement]] = {}
 
 
 def connect(*args: Any, **kwargs: Any) -> duckdb.DuckDBPyConnection:
@@ -22,13 +23,18 @@ def register(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection
 
     Inside a transaction, a rollback undoes this too.
     """
+    return register_some(connection, FUNCTIONS)
+
+
+def register_some(connection: duckdb.DuckDBPyConnection, names: Iterable[str]) -> duckdb.DuckDBPyConnection:
+    """Like `register`, for the functions of these names."""
     if _is_in_transaction(connection):
         _create_udfs_in_transaction(connection)
     else:
         with connection.cursor() as cursor:
             create_udfs(cursor, UDFS)
-    for statement in _macro_statements(connection):
-        connection.execute(statement)
+    for name in names:
+        register_macro(connection, name)
     return connection
 
 
@@ -66,8 +72,9 @@ def create_udfs(connection: duckdb.DuckDBPyConnection, udfs: Iterable[Udf]) -> N
             continue  # UDFs belong to the database, so another connection may have made it already.
 
 
-def _macro_statements(connection: duckdb.DuckDBPyConnection) -> list[duckdb.Statement]:
+def register_macro(connection: duckdb.DuckDBPyConnection, name: str) -> None:
     """Parsing is two thirds of the cost of creating a macro, so a process does it once."""
-    if not _parsed:
-        _parsed[:] = connection.extract_statements(macro_script())
-    return _parsed
+    if name not in _parsed:
+        _parsed[name] = connection.extract_statements(cached_macro(name))
+    for statement in _parsed[name]:
+        connection.execute(statement)

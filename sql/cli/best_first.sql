@@ -8,4 +8,6 @@ ORDER BY
 {% if lists %}
     {%+ for list in lists %}len({{ list }}){{ " + " if not loop.last }}{% endfor %}, {{ lists | join(", ") }}
 {% endif %}
+{% elif listed_by %}
+ORDER BY {{ listed_by | map("identifier") | join(", ") }}
 {% endif %}

@@ -10,6 +10,9 @@ CASE
 END
 {% endset %}
 
+{#- As people write numbers: 1,5 and 1 200.50, 12% and $3, but not 1.2.2024. -#}
+{% set written_number = "\\s*[-+]?[$€£]?([0-9]+([., ][0-9]{3})*([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)? ?[%€]?\\s*" %}
+
 {#- A subquery of `tid, texts`: each category of a row as text, by position. `rows` is __sqlmine_wide, or a part of it. -#}
 {% macro texts_of(rows) -%}
 (
@@ -49,7 +52,10 @@ __sqlmine_categories AS MATERIALIZED (
     SELECT CASE
         {% call refuse(function, "count(*) > 0") %}
             'the column ''', min(name), ''' is text, but holds mostly numbers; one value is ''', arg_min(example, name),
-            '''. Cast it to a number, or name it in category_cols.'
+            '''. If they are codes, name it in category_cols. Otherwise read it as numbers, ', CASE
+                WHEN regexp_full_match(arg_min(example, name), '-?[0-9]*,[0-9]+') THEN 'giving a CSV''s decimal mark (--decimal , on the command line).'
+                ELSE 'as in SELECT * REPLACE (try_cast("' || min(name) || '" AS DOUBLE) AS "' || min(name) || '"), which makes the rest NULL.'
+            END
         {% endcall %}
         ELSE true
     END
@@ -58,7 +64,7 @@ __sqlmine_categories AS MATERIALIZED (
         FROM __sqlmine_categories
         WHERE type = 'VARCHAR' AND NOT is_listed
         GROUP BY name
-        HAVING 2 * sum(frequency) FILTER (regexp_full_match(text, '\s*[-+]?[.,]?[0-9][0-9.,]*([eE][-+]?[0-9]+)?\s*')) > sum(frequency)
+        HAVING 2 * sum(frequency) FILTER (regexp_full_match(text, {{ written_number | literal }})) > sum(frequency)
     )
 )
 {%- endmacro %}

@@ -79,6 +79,7 @@ FUZZIFY = Function(
     },
     example="WITH sizes AS (SELECT tid, count(*) AS lines FROM orders GROUP BY tid)\n"
     "FROM fuzzify('sizes', id_col := 'tid')",
+    listed_by=("tid", "item"),
 )
 
 MATRIX_ITEMS = Function(
@@ -94,6 +95,7 @@ MATRIX_ITEMS = Function(
     },
     example="WITH wide AS (PIVOT orders ON item IN ('tea', 'jam') USING count(*) > 0 GROUP BY tid)\n"
     "FROM matrix_items('wide', id_col := 'tid')",
+    listed_by=("tid", "item"),
 )
 
 READ_CXT = Function(

@@ -30,10 +30,18 @@ class Call:
     @property
     def known_columns(self) -> KnownColumns:
         columns = [(kind, str(value).lower()) for _, kind, value in self._arguments_of(ColumnName)]
+        categories = {str(name).lower() for name in self.listed("category_cols")}
         return KnownColumns(
             required={name for kind, name in columns if not kind.optional},
-            holding_names={name for kind, name in columns if kind.holds_names},
+            holding_names={name for kind, name in columns if kind.holds_names} | categories,
+            keeps_words=self.function.takes("category_cols"),
         )
+
+    @property
+    def expressions(self) -> dict[str, str]:
+        """The column arguments that may be SQL expressions, and are not plain names."""
+        columns = {name: str(value) for name, kind, value in self._arguments_of(ColumnName) if kind.takes_expression}
+        return {name: text for name, text in columns.items() if not text.isidentifier()}
 
     @property
     def first_look_fills(self) -> dict[str, object]:
@@ -46,7 +54,14 @@ class Call:
     def order(self) -> str:
         """The ORDER BY clause that puts the best rows first, or nothing."""
         measures = [self.values.get(name, name) for name in self.function.best_first]
-        return sql_text("best_first", measures=measures, lists=self.function.tie_lists)
+        return sql_text(
+            "best_first", measures=measures, lists=self.function.tie_lists, listed_by=self.function.listed_by
+        )
+
+    def listed(self, name: str) -> tuple[object, ...]:
+        """The values of a list argument; none if it is NULL, or if the function has no such parameter."""
+        values = self.values.get(name)
+        return values if isinstance(values, tuple) else ()
 
     def query(self, sources: Mapping[str, Source], standalone: bool = False) -> str:
         """A standalone query reads the sources itself, and sorts its rows."""

@@ -30,6 +30,8 @@ class KnownColumns:
 
     required: Collection[str] = ()
     holding_names: Collection[str] = ()
+    # Values become labels, so yes and no must not turn into true and false.
+    keeps_words: bool = False
 
 
 @dataclass
@@ -51,7 +53,8 @@ def load_csv(con: Connection, path: str, table: str, options: CsvOptions, known:
     try:
         layout = _detect_layout(con, path, options, known)
         name_columns = [column for column in layout.columns if column.lower() in known.holding_names]
-        layout.columns.update(dict.fromkeys(name_columns, "VARCHAR"))
+        words = [column for column, type_ in layout.columns.items() if type_ == "BOOLEAN" and known.keeps_words]
+        layout.columns.update(dict.fromkeys([*name_columns, *words], "VARCHAR"))
         run(con, "load", table=table, query=sql_text("csv/read", csv=layout, types={}, rejects=table))
     except duckdb.InvalidInputException as error:
         raise Failure(_unreadable(path, options, reason(error))) from None

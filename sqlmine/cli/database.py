@@ -1,6 +1,7 @@
 """Opens the command's connection, and runs the templates of sql/cli on it."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,14 +9,16 @@ from typing import Any
 
 import duckdb
 
+from sqlmine.catalogue import FUNCTIONS
 from sqlmine.cli.errors import Failure, explaining
 from sqlmine.cli.signals import scratch_folder
-from sqlmine.registration import connect
+from sqlmine.registration import register_macro, register_some
 from sqlmine.templates import render
 
 Connection = duckdb.DuckDBPyConnection
 # The temporary table where every command leaves its rows for the writers.
 RESULT = "__sqlmine_result"
+_MISSING_FUNCTION = re.compile(r"Table Function with name (\w+) does not exist")
 
 
 @dataclass(frozen=True)
@@ -25,10 +28,12 @@ class Database:
     memory_limit: str | None = None
 
     @contextmanager
-    def open(self, writable: bool = False) -> Iterator[Connection]:
+    def open(self, writable: bool = False, functions: Iterable[str] = FUNCTIONS) -> Iterator[Connection]:
+        """Only these functions are ready at once, but `run` adds any other that a query calls."""
         if self.db and not writable and not self.db.exists():
             raise Failure(f"--db {self.db} does not exist. Give the path of a DuckDB file.")
-        with scratch_folder() as spill, connect(self.db or ":memory:", bool(self.db) and not writable) as con:
+        with scratch_folder() as spill, duckdb.connect(self.db or ":memory:", bool(self.db) and not writable) as con:
+            register_some(con, functions)
             run(con, "settings", spill=str(spill), threads=self.threads)
             if self.memory_limit:
                 with explaining(f"--memory-limit {self.memory_limit} is not a size such as 4GB: "):
@@ -41,7 +46,16 @@ def sql_text(template: str, **values: object) -> str:
 
 
 def run(con: Connection, template: str, **values: object) -> Connection:
-    return con.execute(sql_text(template, **values))
+    query, added = sql_text(template, **values), set()
+    while True:
+        try:
+            return con.execute(query)
+        except duckdb.CatalogException as error:
+            name = missing[1].lower() if (missing := _MISSING_FUNCTION.search(str(error))) else ""
+            if name not in FUNCTIONS or name in added:
+                raise
+            register_macro(con, name)
+            added.add(name)
 
 
 def first_row(con: Connection, template: str, **values: object) -> tuple[Any, ...]:

@@ -16,7 +16,8 @@ from sqlmine.cli.errors import Failure, explaining
 from sqlmine.cli.notes import result_notes, source_notes
 from sqlmine.cli.output import Output
 from sqlmine.cli.preparation import chosen_preparation, preparation_options, prepared
-from sqlmine.cli.sources import FILE_KINDS, Source, filtered, open_source
+from sqlmine.cli.sources import FILE_KINDS, Source, filtered, open_source, with_expression
+from sqlmine.cli.term_notes import term_notes
 from sqlmine.declaration import Function, Relation
 
 _SOURCE_HELP = f"SOURCE is a {FILE_KINDS} file, a query that starts with SELECT, FROM or WITH, or a table of --db."
@@ -59,19 +60,20 @@ def _run(function: Function, show_sql: bool, where: str | None = None, **typed: 
     )
     if storage.into and not database.db:
         raise Failure("--into needs --db, the DuckDB file to store the table in.")
-    output.check(
-        inputs=[
-            database.db,
-            typed[function.parameters[0].name],
-            *call.relations.values(),
-            *(step.relations.values() if step else ()),
-        ]
-    )
+    calls = (call, step) if step else (call,)
+    paths = [path for each in calls for path in each.relations.values()]
+    output.check(inputs=[database.db, typed[function.parameters[0].name], *paths])
 
-    with explaining(function=function), database.open(writable=bool(storage.into)) as con:
+    needed = [each.function.name for each in calls]
+    with explaining(function=function), database.open(bool(storage.into), needed) as con:
         storage.check(con)
-        wide = _open_sources(con, step, csv, where) if step else {}
-        sources = _open_sources(con, call, csv, where, prepared(con, step, wide) if step else None)
+        if step:
+            data = prepared(con, step, _open_sources(con, step, csv, where))
+            sources = {function.parameters[0].name: data, **_open_other_relations(con, call, csv)}
+        else:
+            sources = _open_sources(con, call, csv, where)
+        for name, expression in call.expressions.items():
+            sources["src"] = with_expression(con, sources["src"], options.option_name(name), expression)
         if show_sql:
             click.echo(call.query(sources, standalone=True) + ";")
             if not (storage.into or output.output):
@@ -80,28 +82,30 @@ def _run(function: Function, show_sql: bool, where: str | None = None, **typed: 
         _deliver(con, call, storage, output)
 
 
-def _open_sources(
-    con: Connection, call: Call, csv: CsvOptions, where: str | None, data: Source | None = None
-) -> dict[str, Source]:
-    """--where, --skip and the named columns are about the data, not about a second relation."""
-    sources = {}
-    for name, text in call.relations.items():
-        if name == call.function.parameters[0].name and data:
-            sources[name] = data
-        elif name == call.function.parameters[0].name:
-            source = open_source(con, name, text, csv, call.known_columns)
-            sources[name] = filtered(con, source, where) if where else source
-        else:
-            known = KnownColumns(holding_names=call.known_columns.holding_names)
-            sources[name] = open_source(con, name, text, CsvOptions(decimal=csv.decimal, encoding=csv.encoding), known)
-    return sources
+def _open_sources(con: Connection, call: Call, csv: CsvOptions, where: str | None) -> dict[str, Source]:
+    name = call.function.parameters[0].name
+    if name not in call.relations:
+        return {}
+    data = open_source(con, name, call.relations[name], csv, call.known_columns)
+    return {name: filtered(con, data, where) if where else data, **_open_other_relations(con, call, csv)}
+
+
+def _open_other_relations(con: Connection, call: Call, csv: CsvOptions) -> dict[str, Source]:
+    """--where, --skip and the required columns are about the data, not about a second relation."""
+    known = KnownColumns(holding_names={*call.known_columns.holding_names, "attribute", "label"})
+    return {
+        name: open_source(con, name, text, CsvOptions(decimal=csv.decimal, encoding=csv.encoding), known)
+        for name, text in call.relations.items()
+        if name != call.function.parameters[0].name
+    }
 
 
 def _mine(con: Connection, call: Call, sources: Mapping[str, Source]) -> None:
     with activity("Mining"):
         run(con, "load", table=RESULT, query=call.query(sources))
     data = sources.get(call.function.parameters[0].name)
-    for text in (*(source_notes(con, call, data) if data else ()), *result_notes(call, result_size(con))):
+    about_data = (*source_notes(con, call, data), *term_notes(con, call, sources)) if data else ()
+    for text in (*about_data, *result_notes(call, result_size(con))):
         note(text)
 
 

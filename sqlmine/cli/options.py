@@ -80,6 +80,8 @@ def option(parameter: Parameter) -> click.Option:
         return click.Option([f"--{name}/--no-{name}"], default=None, help=f"{parameter.help} {default}")
     is_list = isinstance(parameter.kind, ListOf)
     remarks = ["Repeat it for each value."] if is_list else []
+    if isinstance(parameter.kind, ColumnName) and parameter.kind.takes_expression:
+        remarks.append('It may be a SQL expression, such as "quantity * price".')
     if isinstance(parameter.default, tuple):
         remarks += [f"Default: {', '.join(parameter.default)}."] if parameter.default else []
     elif parameter.default is not None:

@@ -8,10 +8,12 @@ import click
 from sqlmine.catalogue.fuzzy import FUZZIFY, MATRIX_ITEMS
 from sqlmine.cli import options
 from sqlmine.cli.call import Call
-from sqlmine.cli.console import activity
+from sqlmine.cli.console import activity, note
 from sqlmine.cli.database import Connection, run, sql_text
 from sqlmine.cli.errors import Failure, explaining
+from sqlmine.cli.notes import source_notes
 from sqlmine.cli.sources import Source
+from sqlmine.cli.term_notes import term_notes
 from sqlmine.declaration import Function, Parameter
 
 _STEPS = {"fuzzify": FUZZIFY, "matrix": MATRIX_ITEMS}
@@ -41,14 +43,18 @@ def chosen_preparation(call: Call, typed: dict[str, Any]) -> Call | None:
             raise Failure(f"{options.option_name(option)} needs {_flags_for(name)}.")
     if flags and call.given.keys() & {"tid_col", "item_col"}:
         raise Failure(f"--{flags[0]} names the items itself. Give --id-col, not --tid-col or --item-col.")
-    return Call(_STEPS[flags[0]], given) if flags else None
+    return Call(replace(_STEPS[flags[0]], listed_by=()), given) if flags else None
 
 
 def prepared(con: Connection, step: Call, sources: dict[str, Source]) -> Source:
     """The item table that the step makes of its sources."""
+    data = sources["src"]
     with activity("Preparing"), explaining(function=step.function):
         run(con, "load", table=_ITEMS, query=step.query(sources))
-    return Source(sources["src"].label, step.query(sources, standalone=True), sql_text("table", name=_ITEMS))
+        notes = [*source_notes(con, step, data), *term_notes(con, step, sources)]
+    for text in notes:
+        note(text)
+    return Source("items made from it", step.query(sources, standalone=True), sql_text("table", name=_ITEMS))
 
 
 def _as_option(function: Function, parameter: Parameter) -> Parameter:

@@ -3,6 +3,8 @@
 import glob
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -51,14 +53,33 @@ def open_source(con: Connection, name: str, text: str, csv: CsvOptions, known: K
 
 
 def filtered(con: Connection, source: Source, where: str) -> Source:
-    try:
+    with _blaming(con, source, f'--where "{where}"'):
         run(con, "try_filter", query=source.loaded, where=where)
+    return replace(source, where=where)
+
+
+def with_expression(con: Connection, source: Source, option: str, expression: str) -> Source:
+    """Add a column that is named like the expression, unless there is one."""
+    if expression.lower() in map(str.lower, column_types(con, source.loaded)):
+        return source
+    query, loaded = (
+        sql_text("add_expression", query=rows, expression=expression, where=source.where)
+        for rows in (source.query, source.loaded)
+    )
+    with _blaming(con, source, f'{option} "{expression}"'):
+        run(con, "try_column", query=loaded, column=expression)
+    return replace(source, query=query, loaded=loaded)
+
+
+@contextmanager
+def _blaming(con: Connection, source: Source, argument: str) -> Iterator[None]:
+    try:
+        yield
     except (duckdb.ProgrammingError, duckdb.DataError) as error:
         cause = reason(error).splitlines()[0]
         columns = ", ".join(f"{name} ({type_})" for name, type_ in column_types(con, source.loaded).items())
         hint = " A CSV that writes numbers as 1,5 needs --decimal ," if "VARCHAR" in cause else ""
-        raise Failure(f'--where "{where}" failed: {cause}\nThe columns are {columns}.{hint}') from None
-    return replace(source, where=where)
+        raise Failure(f"{argument} failed: {cause}\nThe columns are {columns}.{hint}") from None
 
 
 def _is_file(text: str) -> bool:
