@@ -29,7 +29,7 @@ _SEARCH_PARAMETERS = (
     TOP_K,
     Parameter(
         "utility_col",
-        ColumnName(),
+        ColumnName(takes_expression=True),
         "What the item earns in the transaction. It may be negative, and repeated rows add up.",
         "utility",
     ),
