@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from sqlmine.catalogue import FUNCTIONS
 from sqlmine.cli import options
 from sqlmine.cli.call import Call
 from sqlmine.cli.console import activity, counted, note
@@ -64,7 +65,7 @@ def _run(function: Function, show_sql: bool, where: str | None = None, **typed: 
     paths = [path for each in calls for path in each.relations.values()]
     output.check(inputs=[database.db, typed[function.parameters[0].name], *paths])
 
-    needed = [each.function.name for each in calls]
+    needed = FUNCTIONS.keys() & {each.function.name for each in calls}
     with explaining(function=function), database.open(bool(storage.into), needed) as con:
         storage.check(con)
         if step:
