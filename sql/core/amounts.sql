@@ -1,5 +1,6 @@
 {#- A line's degree and utility as whole numbers, or an error that names the line. Both read `tid` and `item`. -#}
 {% from "core/checks.sql" import refuse %}
+{% from "core/relations.sql" import named_column %}
 
 {#- A number column as a DOUBLE, or NULL if it holds something else. A FLOAT is read as it prints. -#}
 {% macro as_double(column) -%}
@@ -32,4 +33,13 @@ CASE
         "Give finite numbers under 9e12, or filter such rows out.") }}
     ELSE ({{ utility }}::VARCHAR::DECIMAL(19, 6) * 1000000)::BIGINT
 END
+{%- endmacro %}
+
+{#- A NULL of the type that counts have: DOUBLE where the source has degrees, else BIGINT. -#}
+{% macro count_type(source) -%}
+(
+    SELECT {{ named_column("degree_col") }}
+    FROM (SELECT try_cast(COLUMNS(*) AS DOUBLE), NULL::BIGINT AS __sqlmine_absent FROM {{ source }})
+    LIMIT 0
+)
 {%- endmacro %}

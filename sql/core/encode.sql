@@ -2,7 +2,8 @@
 
     Integer transactions and items are their own keys. Others are numbered from 1, items in sort order.
     That choice rests on types and arguments alone, so the planner drops the steps that a call does not need. -#}
-{% from "core/amounts.sql" import whole_degree, whole_utility %}
+{% from "core/amounts.sql" import count_type, whole_degree, whole_utility %}
+{% from "core/checks.sql" import refuse, type_of %}
 {% from "core/relations.sql" import is_absent, is_integer, named_column, named_columns, relation, with_absent %}
 
 {#- Whether items go to the kernel as they are. Facts about items (attributes, lists of them) need them numbered. -#}
@@ -14,6 +15,15 @@
 {#- The same for transactions. Each group's are numbered apart, since two groups may use one tid. -#}
 {% macro tids_are_keys(function, tid) -%}
 ({{ is_integer(tid) }}{{ " AND group_col IS NULL" if function.takes("group_col") }})
+{%- endmacro %}
+
+{#- For a guard. -#}
+{% macro refuse_lists(function) -%}
+{% call refuse(function, type_of("item_col") ~ " LIKE '%]'") %}
+    'item_col := ''', item_col, ''' holds lists, and an item table has one row per item. Unnest it first: ',
+    'WITH lines AS (SELECT ', tid_col, ', unnest(', item_col, ') AS ', item_col, ' FROM ...) ',
+    'FROM {{ function.name }}(''lines'', ...)'
+{% endcall %}
 {%- endmacro %}
 
 {#- Defines __sqlmine_encoded, one row of lists, and __sqlmine_dictionary, one row of what decoding needs. -#}
@@ -77,12 +87,7 @@ __sqlmine_dictionary AS (
         {% if has_extents %}
         (SELECT list(tid ORDER BY key) FROM __sqlmine_tids) AS tid_dictionary,
         {% endif %}
-        -- Only its type matters: DOUBLE where there are degrees, else BIGINT.
-        (
-            SELECT {{ named_column("degree_col") }}
-            FROM (SELECT try_cast(COLUMNS(*) AS DOUBLE), NULL::BIGINT AS __sqlmine_absent FROM __sqlmine_source)
-            LIMIT 0
-        ) AS count_type
+        {{ count_type("__sqlmine_source") }} AS count_type
     FROM __sqlmine_items
 ),
 

@@ -1,6 +1,6 @@
 {#- The way from an item table through a kernel and back to rows. -#}
-{% from "core/checks.sql" import fail, guard, refuse, type_of %}
-{% from "core/encode.sql" import encode, items_are_keys %}
+{% from "core/checks.sql" import fail, guard, refuse %}
+{% from "core/encode.sql" import encode, items_are_keys, refuse_lists %}
 {% from "core/relations.sql" import is_absent, is_integer %}
 
 {% macro argument(function, parameter) -%}
@@ -68,11 +68,7 @@ __sqlmine_mined AS (
     ) AS mined
     FROM __sqlmine_encoded
     WHERE {% call guard(function, "__sqlmine_source") %}
-        {% call refuse(function, type_of("item_col") ~ " LIKE '%]'") %}
-            'item_col := ''', item_col, ''' holds lists, and a miner needs one row per item. Unnest it first: ',
-            'WITH lines AS (SELECT ', tid_col, ', unnest(', item_col, ') AS ', item_col, ' FROM ...) ',
-            'FROM {{ function.name }}(''lines'', ...)'
-        {% endcall %}
+        {{ refuse_lists(function) }}
         {% if function.takes("min_support") %}
         {% call refuse(function, "min_support IS NOT NULL AND min_count IS NOT NULL") %}
             'min_support := ', min_support, ' and min_count := ', min_count, ' are both given. Keep one.'
@@ -140,8 +136,8 @@ END
 CASE WHEN typeof(count_type) = 'BIGINT' THEN {{ count }} ELSE cast_to_type({{ count }} / scale, count_type) END
 {%- endmacro %}
 
-{% macro support(count) -%}
-{{ count }} / (total * scale)
+{% macro support(count, total="total") -%}
+{{ count }} / ({{ total }} * scale)
 {%- endmacro %}
 
 {#- The rule shape, from a row with the fields of shapes.RULES. -#}
@@ -149,7 +145,11 @@ CASE WHEN typeof(count_type) = 'BIGINT' THEN {{ count }} ELSE cast_to_type({{ co
 {{ group_column(function) }}
 {{ decode(function, "found.antecedent") }} AS antecedent,
 {{ decode(function, "found.consequent") }} AS consequent,
-{{ support("found.count") }} AS support,
+{{ rule_numbers() }}
+{%- endmacro %}
+
+{% macro rule_numbers(total="total") -%}
+{{ support("found.count", total) }} AS support,
 found.count / nullif(found.antecedent_count, 0) AS confidence,
 found.count::DOUBLE * (total * scale) / nullif(found.antecedent_count::DOUBLE * found.consequent_count, 0) AS lift,
 {{ decode_count("found.count") }} AS count,
