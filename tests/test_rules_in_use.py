@@ -64,7 +64,7 @@ def test_scores_match_the_twin(con, case, t_norm):
 def test_recommendations_match_the_twin(con, case):
     baskets, rules = case
     usable = [tuple(rule.values())[:4] for rule in rules if rule["sign"] == "positive" and len(rule["consequent"]) == 1]
-    query = "WITH single AS (FROM r WHERE len(consequent) = 1) FROM recommend('t', 'single', per_tid := 4) ORDER BY tid, rank"
+    query = "WITH s AS (FROM r WHERE len(consequent) = 1) FROM recommend('t', 's', per_tid := 4) ORDER BY tid, rank"
     expected = [
         (tid, item, rank, confidence, lift, list(antecedent))
         for tid, basket in enumerate(baskets)
@@ -137,7 +137,8 @@ def test_measures_match_mlxtend(con):
     theirs = (
         theirs.rename(columns={"zhangs_metric": "zhang"}).set_index(["antecedents", "consequents"]).to_dict("index")
     )
-    query = "WITH r AS (FROM association_rules('t', min_support := 0.05, max_consequent_length := NULL)) FROM rule_measures('r')"
+    mined = call("association_rules", min_support=0.05, max_consequent_length=None)
+    query = f"WITH r AS (FROM {mined}) FROM rule_measures('r')"
     ours = con.sql(query).to_arrow_table().to_pylist()
     assert len(ours) == len(theirs) > 50
     for row in ours:
@@ -187,7 +188,5 @@ def test_measuring_twice_replaces_the_measures(con):
 def test_refusals(con, query, words):
     load(con, spelled("ab a"))
     con.execute("CREATE TABLE r AS FROM association_rules('t', min_count := 1)")
-    con.execute(
-        "CREATE TABLE odd AS SELECT * REPLACE (5 AS count, 'tea' AS antecedent) FROM r ORDER BY antecedent_count DESC LIMIT 1"
-    )
+    con.execute("CREATE TABLE odd AS SELECT * REPLACE (5 AS count, 'tea' AS antecedent) FROM r WHERE confidence < 1")
     assert words in refusal(con, f"FROM {query}")

@@ -37,4 +37,7 @@ def _rusket_jobs(case: Case) -> list[Job]:
     starts = np.cumsum([0, *map(len, baskets)]).astype(np.int32)
     items = np.concatenate([sorted(basket) for basket in baskets]).astype(np.int32)
     arguments = starts, items, int(items.max()) + 1, case.min_count, None
-    return [partial(miner, *arguments) for miner in (_rusket.fpgrowth_from_csr, _rusket.eclat_from_csr)]
+    # On sparse baskets its eclat takes minutes.
+    is_dense = len(items) > len(baskets) * items.max() / 10
+    miners = [_rusket.fpgrowth_from_csr, *[_rusket.eclat_from_csr] * bool(is_dense)]
+    return [partial(miner, *arguments) for miner in miners]

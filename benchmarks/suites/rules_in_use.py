@@ -47,7 +47,7 @@ def _matching(report: Report) -> None:
     join = "FROM few JOIN baskets ON list_has_all(items, antecedent)"
     obvious = {
         "score_rules": f"SELECT count(*), count(*) FILTER (list_has_all(items, consequent)) {join} GROUP BY few",
-        "recommend": f"SELECT tid, consequent, max(confidence) {join} AND NOT list_has_any(items, consequent) GROUP BY ALL",
+        "recommend": f"SELECT tid, consequent, max(confidence) {join} AND consequent[1] NOT IN items GROUP BY ALL",
     }
     agree(
         "score_rules",
@@ -70,7 +70,8 @@ def _hit_rate(report: Report) -> None:
         WITH bought AS (FROM '{DATA}/tables/online_retail.csv.gz' WHERE Quantity > 0 AND Description IS NOT NULL)
         SELECT DISTINCT InvoiceNo AS tid, Description AS item, age
         FROM bought JOIN (
-            SELECT InvoiceNo, cume_dist() OVER (ORDER BY min(InvoiceDate), InvoiceNo) AS age FROM bought GROUP BY InvoiceNo
+            SELECT InvoiceNo, cume_dist() OVER (ORDER BY min(InvoiceDate), InvoiceNo) AS age
+            FROM bought GROUP BY InvoiceNo
         ) USING (InvoiceNo)
     """)
     settings = [
@@ -100,6 +101,7 @@ def _hide_one(con: duckdb.DuckDBPyConnection, cut: float, end: float, arguments:
             ANTI JOIN shown USING (tid, item)
             GROUP BY tid
         )
-        SELECT 100 * avg(((item IN offered) IS true)::INT), 100 * avg((offered IS NOT NULL)::INT), 100 * avg((item IN popular)::INT)
+        SELECT 100 * avg(((item IN offered) IS true)::INT), 100 * avg((offered IS NOT NULL)::INT),
+            100 * avg((item IN popular)::INT)
         FROM later LEFT JOIN offers USING (tid) JOIN sellers USING (tid) WHERE is_hidden
     """).fetchall()[0]

@@ -2,6 +2,7 @@
 
 import hashlib
 import operator
+import re
 from collections.abc import Callable
 from functools import cache, wraps
 from pathlib import Path
@@ -17,6 +18,8 @@ from sqlmine.udfs.status import announce_compiling
 
 P = ParamSpec("P")
 R = TypeVar("R")
+
+_IMPORT = re.compile(rb"^from sqlmine\.udfs\.([\w.]+) import", re.MULTILINE)
 
 # Kernels own no Python memory, so they do without reference counting.
 _OPTIONS = {"nopython": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
@@ -67,17 +70,26 @@ def entry_point(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def name_for_cache(function: Callable[P, R]) -> Callable[P, R]:
-    """Numba notices changes only in a function's own file, so the name carries a digest of every kernel's source."""
-    function.__qualname__ = f"{function.__name__}_{_source_digest()}"
+    """Numba notices changes only in a function's own file, so the name carries a digest of all that it imports."""
+    sources = sorted(_with_imports(Path(function.__code__.co_filename), set()))
+    digest = hashlib.sha256(b"".join([b"checked" if config.BOUNDSCHECK else b"", *map(_source, sources)]))
+    function.__qualname__ = f"{function.__name__}_{digest.hexdigest()[:12]}"
     return function
 
 
 @cache
-def _source_digest() -> str:
-    digest = hashlib.sha256(b"checked" if config.BOUNDSCHECK else b"")
-    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:12]
+def _source(path: Path) -> bytes:
+    return path.read_bytes()
+
+
+def _with_imports(path: Path, found: set[Path]) -> set[Path]:
+    """A folder that is imported from stands for all its files."""
+    for file in path.glob("*.py") if path.is_dir() else [path.with_suffix(".py")]:
+        if file not in found:
+            found.add(file)
+            for module in _IMPORT.findall(_source(file)):
+                _with_imports(Path(__file__).parents[1].joinpath(*module.decode().split(".")), found)
+    return found
 
 
 class _CompileNotice(event.Listener):
