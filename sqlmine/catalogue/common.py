@@ -1,6 +1,6 @@
 """Parameters and result columns that several functions share."""
 
-from sqlmine.declaration import Choice, ColumnName, Number, Parameter, Relation
+from sqlmine.declaration import Choice, ColumnName, ListOf, Number, Parameter, Relation
 
 FRACTION = Number(0, 1)
 POSITIVE_WHOLE = Number(1, whole=True)
@@ -37,6 +37,11 @@ T_NORM = Parameter(
     "How degrees are joined. Under the minimum, independent columns show a lift above 1. No effect on crisp data.",
     "product",
 )
+
+TAXONOMY = Parameter(
+    "taxonomy", Relation(), "A table with one row per item: its item column, named as in the source, and its categories."
+)
+LEVELS = Parameter("levels", ListOf("column names"), "The taxonomy's category columns, from the top down.")
 
 MIN_SUPPORT = Parameter("min_support", FRACTION, "The least share of all transactions.")
 MIN_COUNT = Parameter("min_count", Number(), "The least number of transactions, instead of min_support.")

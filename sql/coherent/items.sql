@@ -1,0 +1,138 @@
+{#- From order lines to the degree of each label of each node in each transaction. -#}
+{% from "coherent/candidates.sql" import IS_SYMMETRIC %}
+{% from "coherent/reach.sql" import reach %}
+{% from "core/amounts.sql" import whole_degree %}
+{% from "core/checks.sql" import fail, refuse %}
+{% from "core/relations.sql" import is_absent %}
+{% from "fuzzy/degree.sql" import trapezoid %}
+{% from "fuzzy/suggest.sql" import suggested_terms %}
+{% from "fuzzy/terms_table.sql" import given_terms %}
+{% from "taxonomy/lines.sql" import whole_quantity %}
+{% from "taxonomy/nodes.sql" import as_name, nodes, paths %}
+
+{% set SMALL_TRANSACTION = 40 %}
+
+{#- Defines __sqlmine_facts, one row, and __sqlmine_rolled: `tid, node, amount`, a summed quantity or else a degree.
+    Transactions are numbered from the smallest. Counts are whole numbers, in which `unit` stands for 1. -#}
+{% macro roll_up(function) -%}
+__sqlmine_lines AS MATERIALIZED (
+    SELECT
+        tid, item, attribute, quantity,
+        CASE
+            WHEN NOT {{ is_absent("quantity") }} THEN {{ whole_quantity(function, "quantity") }}
+            WHEN NOT {{ is_absent("degree") }} THEN {{ whole_degree(function, "degree") }}
+            ELSE 1
+        END AS amount
+    FROM __sqlmine_named
+    WHERE (SELECT is_valid FROM __sqlmine_kinds)
+),
+
+__sqlmine_tids AS MATERIALIZED (
+    SELECT tid, count(*) AS size, (row_number() OVER (ORDER BY count(*)))::INTEGER AS number FROM __sqlmine_lines GROUP BY tid
+),
+
+__sqlmine_facts AS MATERIALIZED (
+    SELECT
+        *, CASE WHEN is_crisp THEN 1 ELSE 1000000000 END::BIGINT AS unit, total * unit AS full_count,
+        CASE
+            WHEN min_count IS NULL THEN least(5 * unit, (full_count + 99) // 100)
+            ELSE ceil(least(try_cast(min_count::VARCHAR AS DECIMAL(38, 15)), total + 1) * unit)
+        END::BIGINT AS least_count
+    FROM __sqlmine_kinds, (SELECT count(*) AS total, count(*) FILTER (size <= {{ SMALL_TRANSACTION }}) AS small_transactions FROM __sqlmine_tids)
+),
+
+__sqlmine_leaves AS MATERIALIZED (
+    SELECT item, count(*) AS lines, CASE
+        WHEN {{ is_absent("any_value(attribute)") }} THEN NULL
+        {% call refuse(function, "min(attribute) <> max(attribute)") %}
+            'the item ''', item::VARCHAR, ''' has two attributes, ''', min(attribute)::VARCHAR, ''' and ''',
+            max(attribute)::VARCHAR, '''. Give each item one, or set attribute_col := NULL.'
+        {% endcall %}
+        ELSE min(attribute)::VARCHAR
+    END AS attribute
+    FROM __sqlmine_lines WHERE item IS NOT NULL GROUP BY item
+),
+
+{{ paths(function, "__sqlmine_leaves") }},
+
+__sqlmine_flat AS (SELECT item, [{{ as_name("item") }}] AS path FROM __sqlmine_leaves),
+
+{{ nodes("query_table(CASE WHEN taxonomy IS NULL THEN '__sqlmine_flat' ELSE '__sqlmine_paths' END)") }},
+
+{{ reach(function) }},
+
+__sqlmine_rolled AS MATERIALIZED (
+    SELECT number AS tid, node, CASE WHEN {{ is_absent("any_value(quantity)") }} THEN max(amount) ELSE sum(amount)::BIGINT END AS amount
+    FROM __sqlmine_lines
+    JOIN __sqlmine_reach USING (item)
+    LEFT JOIN __sqlmine_tids USING (tid)
+    GROUP BY number, node
+)
+{%- endmacro %}
+
+{#- Defines __sqlmine_terms: for each node the terms of its path, else of its name, else of '*', else suggested ones. -#}
+{% macro terms(function) -%}
+{{ given_terms(function) }},
+
+__sqlmine_chosen_terms AS MATERIALIZED (
+    SELECT node, label, a, b, c, d
+    FROM __sqlmine_given_terms
+    LEFT JOIN (SELECT node, unnest([name, short_name, '*']) AS attribute, unnest([1, 2, 3]) AS choice FROM __sqlmine_nodes) USING (attribute)
+    WHERE CASE WHEN node IS NOT NULL OR attribute = '*' THEN has_corners ELSE {% call fail(function) %}
+        'the terms name the attribute ''', attribute, ''', which the source does not hold. Give an item, a category, a path, or ''*'' for all.'
+    {% endcall %} END
+    QUALIFY choice = min(choice) OVER (PARTITION BY node)
+),
+
+__sqlmine_no_chosen_terms AS (SELECT 0 AS node, '' AS label, 0e0 AS a, a AS b, a AS c, a AS d LIMIT 0),
+
+__sqlmine_own_terms AS (FROM query_table(CASE WHEN terms IS NULL THEN '__sqlmine_no_chosen_terms' ELSE '__sqlmine_chosen_terms' END)),
+
+__sqlmine_quantities AS (
+    SELECT node AS attribute, amount / 1e6 AS value FROM __sqlmine_rolled ANTI JOIN __sqlmine_own_terms USING (node)
+    WHERE amount > 0 AND (SELECT has_quantity FROM __sqlmine_kinds)
+),
+
+__sqlmine_terms AS (
+    FROM __sqlmine_own_terms
+    UNION ALL
+    SELECT attribute, label, a, b, c, d FROM {{ suggested_terms("__sqlmine_quantities", few_values=true) }}
+)
+{%- endmacro %}
+
+{#- Defines __sqlmine_items, numbered from the rarest, and __sqlmine_degrees: `tid, item, degree` above 0. -#}
+{% macro items(function) -%}
+__sqlmine_amounts AS MATERIALIZED (SELECT node, amount, count(*) AS times FROM __sqlmine_rolled WHERE amount > 0 GROUP BY ALL),
+
+__sqlmine_memberships AS MATERIALIZED (
+    SELECT node, amount, times, label, ({{ trapezoid("(amount / 1e6)", "term") }} * 1e9)::BIGINT AS degree
+    FROM __sqlmine_amounts JOIN __sqlmine_terms AS term USING (node)
+    WHERE degree > 0
+    UNION ALL
+    SELECT node, amount, times, '', amount FROM __sqlmine_amounts, __sqlmine_kinds WHERE NOT has_quantity
+),
+
+__sqlmine_items AS MATERIALIZED (
+    SELECT
+        (row_number() OVER (ORDER BY mass, node, label))::INTEGER AS item, mass, node, label, level, is_leaf, first_leaf, last_leaf,
+        CASE WHEN has_quantity THEN name || '=' || label ELSE name END AS name, leaves[1] AS leaf,
+        -- Items that share this are never put together.
+        coalesce(attribute_number, node) AS rival,
+        consequent_items IS NULL OR node IN (SELECT node FROM __sqlmine_reach WHERE is_wanted) AS is_wanted
+    FROM (SELECT node, label, sum(degree::HUGEINT * times)::BIGINT AS mass FROM __sqlmine_memberships GROUP BY ALL)
+    JOIN __sqlmine_nodes USING (node)
+    LEFT JOIN (
+        SELECT item AS __leaf, -dense_rank() OVER (ORDER BY attribute) AS attribute_number FROM __sqlmine_leaves WHERE attribute IS NOT NULL
+    ) ON __leaf = CASE WHEN is_leaf THEN leaves[1] END
+    CROSS JOIN __sqlmine_kinds
+),
+
+__sqlmine_degrees AS MATERIALIZED (
+    SELECT tid, item, degree, mass, band
+    FROM __sqlmine_rolled
+    JOIN (
+        SELECT node, amount, item, degree::INTEGER AS degree, mass, CASE WHEN {{ IS_SYMMETRIC }} THEN log2(mass) ELSE 0 END::TINYINT AS band
+        FROM __sqlmine_memberships LEFT JOIN __sqlmine_items USING (node, label)
+    ) USING (node, amount)
+)
+{%- endmacro %}
