@@ -1,12 +1,17 @@
 """A made-up grocer, for the demo, the docs and the tests. The same seed always gives the same orders."""
 
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import TypeVar
 
 import pyarrow as pa
 
+T = TypeVar("T")
+
 _OPENING_DAY = date(2025, 1, 1)
+_ORDER_LINE = pa.schema({"tid": pa.int64(), "day": pa.date32(), "item": pa.string()})
 
 # The chance that a basket holds each product for no particular reason.
 PRODUCTS = {
@@ -38,16 +43,91 @@ ERRANDS = {
     "cocktails": Errand(0.04, {"gin": 0.85, "tonic": 0.9, "limes": 0.5}),
 }
 
+# Department, then shelf, then products.
+TAXONOMY = {
+    "bakery": {"bread": ["bread"], "cakes": ["scones"]},
+    "dairy": {
+        "cheese": ["cheddar", "parmesan"], "milk and cream": ["milk", "clotted cream"],
+        "other": ["butter", "eggs", "yoghurt"],
+    },
+    "drinks": {"alcohol": ["beer", "gin", "red wine"], "cold": ["orange juice", "tonic"], "hot": ["coffee", "tea"]},
+    "household": {
+        "firelighters": ["lighter cubes", "lighter fluid", "long matches", "wood wool"],
+        "fuel": ["briquettes", "charcoal", "gas canister", "wood chips"],
+        "other": ["cat food", "toilet paper", "washing-up liquid"],
+    },
+    "mains": {
+        "meat": ["bacon", "beef mince", "chicken", "ham", "lamb", "sausages"],
+        "meat-free": ["falafel", "lentils", "tempeh", "tofu", "veggie burgers"],
+    },
+    "pantry": {
+        "baking": ["flour", "sugar"], "grains": ["cereal", "pasta", "rice"], "jars": ["jam", "salsa", "tomato sauce"],
+        "snacks": ["chocolate", "crisps", "tortilla chips"],
+    },
+    "produce": {
+        "fruit": ["apples", "avocados", "bananas", "lemons", "limes"], "vegetables": ["carrots", "onions", "potatoes"],
+    },
+}  # fmt: skip
+
+# Quantities that rise together: so many for each party of guests.
+PER_PARTY = {"gin": 1, "tonic": 3, "scones": 4, "clotted cream": 1}
+_BARBECUE_SHARE = 0.012
+
 
 def orders(baskets: int = 5000, seed: int = 1) -> pa.Table:
     """A year of order lines, as `tid, day, item`."""
+    lines = [{**order, "item": item} for order, items in _orders(baskets, seed) for item in items]
+    return pa.Table.from_pylist(lines, _ORDER_LINE)
+
+
+def sales(baskets: int = 5000, seed: int = 1) -> pa.Table:
+    """The same baskets as `tid, day, item, quantity`, with products added whose patterns show only by shelf.
+
+    Meat and meat-free mains are substitutes. Fuel and firelighters are complements, in about one basket in a hundred.
+    """
+    generator, lines = random.Random(f"sales {seed}"), []
+    for order, items in _orders(baskets, seed):
+        parties = _one_of(generator, [1, 1, 2, 2, 4])
+        for item in sorted([*items, *_mains(generator, items), *_barbecue(generator)]):
+            usual = _one_of(generator, [1] * 8 + [2, 3])
+            lines.append({**order, "item": item, "quantity": parties * PER_PARTY.get(item, 0) or usual})
+    return pa.Table.from_pylist(lines, _ORDER_LINE.append(pa.field("quantity", pa.int64())))
+
+
+def products() -> pa.Table:
+    """The taxonomy, as `item, department, shelf`."""
+    return pa.Table.from_pylist(
+        [
+            {"item": item, "department": department, "shelf": shelf}
+            for department, shelves in TAXONOMY.items()
+            for shelf, items in shelves.items()
+            for item in items
+        ]
+    )
+
+
+def _orders(baskets: int, seed: int) -> Iterator[tuple[dict[str, object], list[str]]]:
     generator = random.Random(seed)
-    lines = [
-        {"tid": number + 1, "day": _OPENING_DAY + timedelta(number * 365 // baskets), "item": item}
-        for number in range(baskets)
-        for item in _basket(generator)
-    ]
-    return pa.Table.from_pylist(lines, pa.schema({"tid": pa.int64(), "day": pa.date32(), "item": pa.string()}))
+    for number in range(baskets):
+        yield {"tid": number + 1, "day": _OPENING_DAY + timedelta(number * 365 // baskets)}, _basket(generator)
+
+
+def _mains(generator: random.Random, items: list[str]) -> list[str]:
+    """Most baskets get one main, unless they hold meat already."""
+    meat, meat_free = TAXONOMY["mains"].values()
+    if generator.random() < (0.95 if set(items) & set(meat) else 0.1):
+        return []
+    shelf = meat if generator.random() < 0.45 else meat_free
+    return [_one_of(generator, [item for item in shelf if item not in PRODUCTS])]
+
+
+def _barbecue(generator: random.Random) -> list[str]:
+    shelves = ("fuel", "firelighters") if generator.random() < _BARBECUE_SHARE else ()
+    return [_one_of(generator, TAXONOMY["household"][shelf]) for shelf in shelves if generator.random() < 0.9]
+
+
+def _one_of(generator: random.Random, choices: list[T]) -> T:
+    return choices[int(generator.random() * len(choices))]
 
 
 def _basket(generator: random.Random) -> list[str]:

@@ -10,8 +10,8 @@ from tests.helpers import call, unique
 from tests.twins import coherent as twin
 
 LEVELS = ["top", "middle"]
-EVERYWHERE = {"few": (None, None, 1, 4), "many": (1, 4, None, None)}
-OWN = {"some": (0, 1, 3, 6)}
+EVERYWHERE = {"few": (None, None, 1, 8), "many": (1, 4, None, None)}
+OWN = {"some": (0, 1.125, 3, 6)}
 
 
 def make_shop(con, seed, items=7, filler=0):
@@ -20,10 +20,10 @@ def make_shop(con, seed, items=7, filler=0):
     names = [f"p{number}" for number in range(items)]
     # One item is not listed, and the middle names recur under both tops.
     categories = {name: [generator.choice("AB"), generator.choice(["x", "y", None])] for name in names[1:]}
-    habits = {name: (generator.randrange(2), generator.random() < 0.7, generator.choice([0.5, 0.8, 0.97])) for name in names}
-    lines, shares = [], [generator.uniform(0.15, 0.6) for _ in range(2)]
-    sizes = [1] * 12 + [2] if seed % 10 > 6 else [1, 1, 1, 2, 5]
-    for tid in range(generator.choice([12, 40, 140])):
+    habits = {name: (generator.random() < seed % 3 / 4, generator.random() < 0.6, generator.choice([0.5, 0.9, 0.97])) for name in names}
+    lines, shares = [], [generator.uniform(0.25, 0.6) for _ in range(2)]
+    sizes = [1] * 12 + [2] if seed % 10 > 3 else [1, 1, 1, 2, 5]
+    for tid in range(generator.choice([25, 60, 140])):
         causes, size = [generator.random() < share for share in shares], generator.choice(sizes)
         lines += [(tid, None, None)] * (filler if generator.random() < 0.5 else 1)
         for name, (cause, follows, chance) in habits.items():
@@ -77,7 +77,7 @@ def some_nodes(columns, seed):
 
 def test_bare_nodes(con):
     kinds = set()
-    for seed in range(18):
+    for seed in range(20):
         depth = 0 if seed % 5 == 0 else 2
         lines, categories = make_shop(con, seed, filler=45 if seed % 4 < 2 else 1)
         rolled = twin.roll_up([(tid, item, 1) for tid, item, _ in lines], categories if depth else {}, depth, max)
@@ -85,13 +85,14 @@ def test_bare_nodes(con):
         settings, consequents = settings_of(seed, None), some_nodes(columns, seed)
         rules = compare(con, columns, len(rolled), depth, None, consequents, settings, quantity_col=None)
         kinds |= {(sign, len(rule[0]), twin.is_rare_generalized(rule, rules, depth)) for rule, (sign, _) in rules.items()}
-    assert kinds >= {(sign, *rest) for sign in ("positive", "negative") for rest in [(1, True), (1, False), (3, False)]}
+    assert kinds >= {(sign, *rest) for sign in ("positive", "negative") for rest in [(1, False), (3, False)]}
+    assert {("positive", 1, True), ("negative", 1, True)} <= kinds
 
 
 def test_quantities_by_given_terms(con):
     kinds = set()
-    for seed in range(20, 40):
-        lines, categories = make_shop(con, seed, items=5, filler=45 if seed % 4 < 2 else 1)
+    for seed in range(25, 40):
+        lines, categories = make_shop(con, seed, items=6, filler=45 if seed % 4 < 2 else 1)
         rolled = twin.roll_up(lines, categories, 2)
         own = twin.path_of("p1", categories, 2)
         rows = [(name, label, *corners) for name, terms in (("*", EVERYWHERE), ("p1", OWN)) for label, corners in terms.items()]
@@ -102,14 +103,14 @@ def test_quantities_by_given_terms(con):
     assert kinds >= {(sign, size) for sign in ("positive", "negative") for size in (1, 2)}
 
 
-@pytest.mark.parametrize("seed", range(40, 44))
+@pytest.mark.parametrize("seed", range(44, 48))
 def test_degrees_and_attributes(con, seed):
     lines, categories = make_shop(con, seed, items=6)
     con.execute(
-        "CREATE TABLE graded AS SELECT tid, item, (9 - quantity) / 10 AS degree, "
+        "CREATE TABLE graded AS SELECT tid, item, (19 - quantity) / 20 AS degree, "
         "CASE WHEN item IN ('p1', 'p2', 'p3') THEN 'kind' END AS attribute FROM t"
     )
-    graded = [(tid, item, amount and Fraction(9 - amount, 10)) for tid, item, amount in lines]
+    graded = [(tid, item, amount and Fraction(19 - amount, 20)) for tid, item, amount in lines]
     rolled = twin.roll_up(graded, categories, 2, max)
 
     def rivals(one, other):

@@ -19,3 +19,11 @@ def test_the_strong_pairs_are_the_planted_ones(con):
     errands = [errand.chances.keys() for errand in shop.ERRANDS.values()]
     assert all(any(pair <= errand for errand in errands) for pair in pairs)
     assert all(any(pair <= errand for pair in pairs) for errand in errands)
+
+
+def test_sales_extend_the_orders_with_products_of_the_taxonomy():
+    sales, orders = shop.sales(300).to_pylist(), shop.orders(300).to_pylist()
+    assert [{name: line[name] for name in orders[0]} for line in sales if line["item"] in shop.PRODUCTS] == orders
+    listed = shop.products()["item"].to_pylist()
+    assert len(listed) == len(set(listed))
+    assert {line["item"] for line in sales} | shop.PRODUCTS.keys() <= set(listed)

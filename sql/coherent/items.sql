@@ -7,7 +7,7 @@
 {% from "fuzzy/degree.sql" import trapezoid %}
 {% from "fuzzy/suggest.sql" import suggested_terms %}
 {% from "fuzzy/terms_table.sql" import given_terms %}
-{% from "taxonomy/lines.sql" import whole_quantity %}
+{% from "taxonomy/lines.sql" import has_transaction, whole_quantity %}
 {% from "taxonomy/nodes.sql" import as_name, nodes, paths %}
 
 {% set SMALL_TRANSACTION = 40 %}
@@ -24,7 +24,7 @@ __sqlmine_lines AS MATERIALIZED (
             ELSE 1
         END AS amount
     FROM __sqlmine_named
-    WHERE (SELECT is_valid FROM __sqlmine_kinds)
+    WHERE {{ has_transaction("(SELECT is_valid FROM __sqlmine_kinds)") }}
 ),
 
 __sqlmine_tids AS MATERIALIZED (

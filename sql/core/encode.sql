@@ -5,11 +5,17 @@
 {% from "core/amounts.sql" import count_type, whole_degree, whole_utility %}
 {% from "core/checks.sql" import refuse, type_of %}
 {% from "core/relations.sql" import is_absent, is_integer, named_column, named_columns, relation, with_absent %}
+{% from "taxonomy/hierarchy.sql" import hierarchy %}
+
+{#- The relation of `item, attribute, last_attribute, key` for the keys that the kernel writes. -#}
+{% macro keyed(function) -%}
+{{ "__sqlmine_keyed" if function.takes("taxonomy") else "__sqlmine_items" }}
+{%- endmacro %}
 
 {#- Whether items go to the kernel as they are. Facts about items (attributes, lists of them) need them numbered. -#}
 {% macro items_are_keys(function, item, attribute) -%}
 ({{ is_integer(item) }} AND {{ is_absent(attribute) }}
-{%- for parameter in function.parameters if parameter.name.endswith("_items") %} AND {{ parameter.name }} IS NULL{% endfor %})
+{%- for parameter in function.parameters if parameter.name.endswith(("_items", "taxonomy")) %} AND {{ parameter.name }} IS NULL{% endfor %})
 {%- endmacro %}
 
 {#- The same for transactions. Each group's are numbered apart, since two groups may use one tid. -#}
@@ -80,6 +86,10 @@ __sqlmine_items AS MATERIALIZED (
     GROUP BY item
 ),
 
+{% if function.takes("taxonomy") %}
+{{ hierarchy(function) }},
+
+{% endif %}
 __sqlmine_dictionary AS (
     SELECT
         list(item ORDER BY key) AS dictionary,
@@ -88,7 +98,7 @@ __sqlmine_dictionary AS (
         (SELECT list(tid ORDER BY key) FROM __sqlmine_tids) AS tid_dictionary,
         {% endif %}
         {{ count_type("__sqlmine_source") }} AS count_type
-    FROM __sqlmine_items
+    FROM {{ keyed(function) }}
 ),
 
 __sqlmine_keys AS (

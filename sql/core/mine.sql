@@ -1,13 +1,13 @@
 {#- The way from an item table through a kernel and back to rows. -#}
 {% from "core/checks.sql" import fail, guard, refuse %}
-{% from "core/encode.sql" import encode, items_are_keys, refuse_lists %}
+{% from "core/encode.sql" import encode, items_are_keys, keyed, refuse_lists %}
 {% from "core/relations.sql" import is_absent, is_integer %}
 
 {% macro argument(function, parameter) -%}
 {% set look = function.first_look %}
 {% if parameter.name.endswith("_items") %}
 CASE WHEN {{ parameter.name }} IS NOT NULL THEN (
-    SELECT coalesce(list(key), []) FROM __sqlmine_items
+    SELECT coalesce(list(key), []) FROM {{ keyed(function) }}
     WHERE {{ parameter.name }} IS NOT NULL AND item IN (
         SELECT try(cast_to_type([wanted], dictionary))[1]
         FROM unnest(try_cast({{ parameter.name }} AS VARCHAR[])) AS listed(wanted), __sqlmine_dictionary
@@ -33,7 +33,7 @@ coalesce({{ parameter.name }}::VARCHAR, CASE WHEN {{ look.unless | join(" IS NUL
             WHEN attribute IS NULL THEN 0
             ELSE dense_rank() OVER (ORDER BY attribute)
         END AS number
-        FROM __sqlmine_items
+        FROM {{ keyed(function) }}
         WHERE NOT {{ is_absent("attribute") }}
     )
 )
@@ -47,7 +47,7 @@ coalesce({{ parameter.name }}::VARCHAR, CASE WHEN {{ look.unless | join(" IS NUL
 
 __sqlmine_mined AS (
     SELECT __sqlmine_mine(
-        json_object(
+        {{ "json_merge_patch(" if function.takes("taxonomy") }}json_object(
             'function', '{{ function.name }}',
             'connection', current_connection_id(),
             'threads', current_setting('threads'),
@@ -59,7 +59,7 @@ __sqlmine_mined AS (
             'group_sizes', (SELECT list(size ORDER BY key) FROM __sqlmine_groups),
             {% endif %}
             'attributes', {{ attributes(function) }}
-        ),
+        ){{ ", (FROM __sqlmine_hierarchy))" if function.takes("taxonomy") }},
         lines,
         wide_tids,
         wide_items,

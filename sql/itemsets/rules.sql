@@ -1,5 +1,6 @@
 {% from "core/checks.sql" import refuse %}
 {% from "core/mine.sql" import mine, rule_columns %}
+{% from "taxonomy/nodes.sql" import refuse_lone_levels %}
 WITH
 {% call mine(function, "rules") %}
     {% call refuse(function, "rank_by::VARCHAR IN ('lift', 'confidence') AND min_support IS NULL AND min_count IS NULL") %}
@@ -8,6 +9,7 @@ WITH
     {% call refuse(function, "try_cast(max_length AS DOUBLE) < 2") %}
         'max_length := ', max_length, ' leaves no room for a rule, since it counts both sides. Give 2 or more.'
     {% endcall %}
+    {{ refuse_lone_levels(function) if function.takes("taxonomy") }}
 {% endcall %}
 
 SELECT {{ rule_columns(function) }}

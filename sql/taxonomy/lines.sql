@@ -11,14 +11,18 @@ CASE
 END
 {%- endmacro %}
 
-{#- The rows of __sqlmine_source that have a transaction, with these columns under their usual names. -#}
+{#- These columns of __sqlmine_source, under their usual names. -#}
 {% macro named_lines(columns) -%}
 (
-    FROM (
-        SELECT {% for column in columns %}{{ named_column(column ~ "_col") }} AS {{ column }}{{ ", " if not loop.last }}{% endfor %}
-
-        FROM {{ with_absent("__sqlmine_source") }}
-    )
-    WHERE tid IS NOT NULL
+    SELECT
+    {% for column in columns %}
+        {{ named_column(column ~ "_col") }} AS {{ column }},
+    {% endfor %}
+    FROM {{ with_absent("__sqlmine_source") }}
 )
+{%- endmacro %}
+
+{#- Keeps the lines that have a transaction. As a condition of its own, a missing column would fold it to false, and the guard away. -#}
+{% macro has_transaction(guard) -%}
+CASE WHEN {{ guard }} THEN tid IS NOT NULL END
 {%- endmacro %}

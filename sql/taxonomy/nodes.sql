@@ -113,7 +113,7 @@ __sqlmine_nodes AS MATERIALIZED (
 {% macro named_nodes(function, parameter) -%}
 (
     SELECT CASE
-        {% call refuse(function, "unknown IS NOT NULL") %}
+        {% call refuse(function, "unknown IS NOT NULL AND EXISTS (FROM __sqlmine_nodes)") %}
             '{{ parameter }} names what the source does not hold: ', {{ some_of("unknown") }},
             '. Give an item, a category, or a path such as ', (SELECT '''' || max(name) || '''' FROM __sqlmine_nodes), '.'
         {% endcall %}

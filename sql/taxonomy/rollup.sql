@@ -1,7 +1,8 @@
 {% from "core/checks.sql" import guard, refuse_item_lists %}
 {% from "core/relations.sql" import is_absent, relation %}
-{% from "taxonomy/lines.sql" import named_lines, whole_quantity %}
+{% from "taxonomy/lines.sql" import has_transaction, named_lines, whole_quantity %}
 {% from "taxonomy/nodes.sql" import nodes, paths %}
+{% set is_valid %}{% call guard(function, "__sqlmine_source") %}{{ refuse_item_lists(function) }}{% endcall %}{% endset %}
 WITH
 __sqlmine_source AS NOT MATERIALIZED (FROM {{ relation("src") }}),
 
@@ -10,7 +11,7 @@ __sqlmine_named AS NOT MATERIALIZED {{ named_lines(["tid", "item", "quantity"]) 
 __sqlmine_lines AS MATERIALIZED (
     SELECT tid, item, CASE WHEN {{ is_absent("quantity") }} THEN 1000000 ELSE {{ whole_quantity(function, "quantity") }} END AS quantity
     FROM __sqlmine_named
-    WHERE {% call guard(function, "__sqlmine_source") %}{{ refuse_item_lists(function) }}{% endcall %}
+    WHERE {{ has_transaction(is_valid) }}
 ),
 
 {{ paths(function, "(SELECT DISTINCT item FROM __sqlmine_lines WHERE item IS NOT NULL)") }},

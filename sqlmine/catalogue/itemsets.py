@@ -9,6 +9,7 @@ from sqlmine.catalogue.common import (
     GROUP_COL,
     ITEM_COL,
     ITEM_SOURCE,
+    LEVELS,
     MAX_LENGTH,
     MAX_RESULTS,
     MIN_COUNT,
@@ -17,6 +18,7 @@ from sqlmine.catalogue.common import (
     POSITIVE_WHOLE,
     RULE_SHAPE,
     T_NORM,
+    TAXONOMY,
     TID_COL,
     TOP_K,
 )
@@ -76,7 +78,8 @@ MAXIMAL_ITEMSETS = replace(
 ASSOCIATION_RULES = Function(
     name="association_rules",
     summary="Find rules: transactions that hold these items tend to hold those too.",
-    details="Both sides are non-empty. Leverage is a rule's support less what independence predicts.",
+    details="Both sides are non-empty. Leverage is a rule's support less what independence predicts. "
+    "With a taxonomy, the items are the nodes of every level, and no rule holds a node with its ancestor.",
     template="itemsets/rules.sql",
     parameters=(
         ITEM_SOURCE,
@@ -103,6 +106,8 @@ ASSOCIATION_RULES = Function(
         Parameter("consequent_items", ListOf("items"), "Draw the right side only from these items.", rare=True),
         *_ITEM_TABLE_PARAMETERS,
         T_NORM,
+        replace(TAXONOMY, rare=True),
+        replace(LEVELS, rare=True),
     ),
     columns=RULE_SHAPE,
     example="FROM association_rules('orders', min_support := 0.01, min_confidence := 0.5)",

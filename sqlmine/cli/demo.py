@@ -10,12 +10,14 @@ from sqlmine.cli.errors import Failure, explaining
 from sqlmine.cli.output import Output
 
 _ROWS_SHOWN = 6
+_TABLES = ("orders", "sales", "products")
 # Each step's query is in sql/cli/demo.
 _TOUR = {
     "orders": "A grocer's order lines. Mining needs only a transaction (tid) and an item.",
     "itemsets": "What sells together?",
     "rules": "What leads to what? No threshold is needed. Lift is how many times likelier than chance a rule is.",
     "targeted": "Who buys scones? Results are tables, so the rest is plain SQL.",
+    "coherent": "Which shelves go together, or replace each other, though none of their products do?",
 }
 _NEXT_STEPS = """Try it from the command line, then on a file of your own:
 
@@ -29,7 +31,13 @@ _NEXT_STEPS = """Try it from the command line, then on a file of your own:
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write the shop's order lines to a new file instead, such as orders.csv.",
 )
-def demo(save: Path | None) -> None:
+@click.option(
+    "--table",
+    type=click.Choice(_TABLES),
+    default="orders",
+    help="What --save writes: sales has quantities and more products, and products is their taxonomy. Default: orders.",
+)
+def demo(save: Path | None, table: str) -> None:
     """Take a short tour on built-in example data."""
     from sqlmine import shop  # pyarrow is slow to import.
 
@@ -38,9 +46,10 @@ def demo(save: Path | None) -> None:
     if save and save.exists():
         raise Failure(f"--save {save} already exists. Choose another name.")
     with explaining(), Database().open() as con:
-        con.register("orders", shop.orders())
+        for name in (table,) if save else _TABLES:
+            con.register(name, getattr(shop, name)())
         if save:
-            run(con, "load", table=RESULT, query=sql_text("demo/orders"))
+            run(con, "load", table=RESULT, query=sql_text("table", name=table))
             output.write(con)
             return
         for step, caption in _TOUR.items():

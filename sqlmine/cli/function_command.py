@@ -10,6 +10,7 @@ import click
 from sqlmine.catalogue import FUNCTIONS
 from sqlmine.cli import options
 from sqlmine.cli.call import Call
+from sqlmine.cli.coherent_notes import coherent_notes
 from sqlmine.cli.console import activity, counted, note
 from sqlmine.cli.csv_source import CsvOptions, KnownColumns
 from sqlmine.cli.database import RESULT, Connection, Database, first_row, result_size, run
@@ -107,6 +108,8 @@ def _mine(con: Connection, call: Call, sources: Mapping[str, Source]) -> None:
     data = sources.get(call.function.parameters[0].name)
     about_data = (*source_notes(con, call, data), *term_notes(con, call, sources)) if data else ()
     for text in (*about_data, *result_notes(call, result_size(con))):
+        note(text)
+    for text in coherent_notes(con, call, sources):
         note(text)
 
 

@@ -40,8 +40,11 @@ def print_table(con: Connection, order: str = "", limit: int = _ROWS_SHOWN, advi
 
 def _as_rules(columns: dict[str, list]) -> dict[str, list]:
     hidden = (*_SIDES, *(_RULE_DETAILS if columns.keys() >= RULE_SHAPE.keys() else ()))
-    sides = zip(*(columns[side] for side in _SIDES), strict=True)
-    rules = [f"{_items(left)} → {_items(right)}".strip() for left, right in sides]
+    signs = columns.get("sign", [None] * len(columns["consequent"]))
+    rules = [
+        f"{_items(left)} → {'not ' if sign == 'negative' else ''}{_items(right)}".strip()
+        for left, right, sign in zip(*(columns[side] for side in _SIDES), signs, strict=True)
+    ]
     title = "antecedent → consequent" if "rule" in columns else "rule"
     return {title: rules} | {name: values for name, values in columns.items() if name not in hidden}
 

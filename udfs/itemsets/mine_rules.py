@@ -11,6 +11,7 @@ from sqlmine.udfs.core.baskets import Baskets
 from sqlmine.udfs.core.request import Request
 from sqlmine.udfs.core.results import Results
 from sqlmine.udfs.core.runner import Runner
+from sqlmine.udfs.itemsets.ancestors import add_ancestors
 from sqlmine.udfs.itemsets.conditions import RANKINGS, Conditions, Ratio
 from sqlmine.udfs.itemsets.improvement import keep_improving
 from sqlmine.udfs.itemsets.miner import Miner
@@ -23,6 +24,7 @@ _LEAST_STEP_LIMIT = 25_000_000
 
 
 def mine(request: Request, baskets: Baskets, runner: Runner) -> list[pa.Array]:
+    add_ancestors(request, baskets)
     rules = _RuleMiner(request, baskets, runner)
     # A rule's count is at least its score over this. Leverage is at most a quarter, and is scaled by total squared.
     score_per_count = (

@@ -43,6 +43,8 @@ class Miner:
         self._runner, self._degrees = runner, _prepare_degrees(baskets, request["t_norm"])
         self._ground, self.counts = lay_ground(baskets, is_used)
         self._rivalry = rivalry_of(self._ground, request.for_each_item("attributes", baskets.keys))
+        leaves = ("first_leaves", "last_leaves")
+        self._kinship = {name: request.for_each_item(name, baskets.keys) for name in leaves if request.has(name)}
         # Products are rounded, so one that comes this close to a threshold meets it.
         self.slack = Fraction(1, 10**9) if self._degrees.is_product else Fraction()
         self.min_count = request.min_count(baskets.total, baskets.count_scale, self.slack)
@@ -61,6 +63,7 @@ class Miner:
                 totals=totals,
                 touched=touched,
                 batch=new_batch(places),
+                **self._kinship,
                 **settings,
             )
 

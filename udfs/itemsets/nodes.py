@@ -106,6 +106,9 @@ class Search(Struct):
     rivalry: Int32s
     # Empty, or a random word for each item, which makes a closed search report generators: see report_generators.py.
     signatures: Int64s
+    # With a taxonomy, each item's range of leaves. Items whose ranges overlap are kin, and are not put together either.
+    first_leaves: Int64s
+    last_leaves: Int64s
     conditions: Conditions
     degrees: Degrees
 
@@ -125,4 +128,12 @@ new_node: Callable[[Workspace], Node] = struct_allocator(Node)
 
 @inlined
 def has_rivals(search: Search, item: int) -> bool:
-    return len(search.rivalry) > 0 and search.rivalry[item] != 0
+    return len(search.first_leaves) > 0 or (len(search.rivalry) > 0 and search.rivalry[item] != 0)
+
+
+@inlined
+def are_rivals(search: Search, item: int, other: int) -> bool:
+    rivalry, first, last = search.rivalry, search.first_leaves, search.last_leaves
+    if len(rivalry) > 0 and rivalry[item] != 0 and rivalry[item] == rivalry[other]:
+        return True
+    return len(first) > 0 and (first[item] <= last[other]) & (first[other] <= last[item])

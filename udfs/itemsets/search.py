@@ -28,6 +28,7 @@ from sqlmine.udfs.itemsets.nodes import (
     WORD,
     Node,
     Search,
+    are_rivals,
     has_rivals,
     new_entries,
     new_node,
@@ -78,7 +79,7 @@ def _tally(search: Search, parent: Node, branch: int, scope: int, node: Node) ->
 def _drop_rivals(search: Search, item: int, node: Node) -> None:
     live, kept, candidates = node.live, 0, 0
     for i in range(len(live)):
-        if search.rivalry[live[i].item] != search.rivalry[item]:
+        if not are_rivals(search, item, live[i].item):
             live[kept] = live[i]
             kept += 1
             candidates += i < node.candidates
