@@ -15,7 +15,8 @@ def _generated(transactions: int, products: int) -> str:
     uniform = "hash(tid * 64 + line) % 1000003 / 1000003"
     return f"""
         CREATE TABLE t AS
-        SELECT tid, 'product ' || number AS item, CASE WHEN draw % 3 = 0 THEN 2 + draw % 5 ELSE 1 END::INTEGER AS quantity
+        SELECT tid, 'product ' || number AS item,
+            CASE WHEN draw % 3 = 0 THEN 2 + draw % 5 ELSE 1 END::INTEGER AS quantity
         FROM (
             SELECT tid, (pow({uniform}, 2.5) * {products - 1})::BIGINT AS number, hash(tid * 64 + line + 28) AS draw
             FROM range({transactions}) AS _(tid), range(28) AS __(line) WHERE line <= hash(tid * 64 + 56) % 28
@@ -28,7 +29,8 @@ def _generated(transactions: int, products: int) -> str:
         )
         ORDER BY tid;
         CREATE TABLE tree AS
-        SELECT 'product ' || range AS item, 'aisle ' || hash(range) % 1000 // 40 AS level1, 'shelf ' || hash(range) % 1000 AS level2
+        SELECT 'product ' || range AS item,
+            'aisle ' || hash(range) % 1000 // 40 AS level1, 'shelf ' || hash(range) % 1000 AS level2
         FROM range({products})
     """
 

@@ -70,7 +70,7 @@ TAXONOMY = {
 }  # fmt: skip
 
 # Quantities that rise together: so many for each party of guests.
-PER_PARTY = {"gin": 1, "tonic": 3, "scones": 4, "clotted cream": 1}
+PER_PARTY = {"gin": 1, "tonic": 3, "scones": 4, "jam": 1}
 _BARBECUE_SHARE = 0.012
 
 

@@ -19,10 +19,11 @@ def found(con, columns="sign", **arguments):
 
 @pytest.fixture
 def small(con):
-    """Two aisles, each with a shelf named like an item."""
+    """Two aisles, each with a shelf of the same name."""
     load(con, spelled("pq*3 r*4 s"))
     con.execute(
-        "CREATE TABLE tree AS FROM (VALUES ('p', 'a', 'x'), ('q', 'b', 'x'), ('r', NULL, NULL)) AS _(item, aisle, shelf)"
+        "CREATE TABLE tree AS FROM (VALUES ('p', 'a', 'x'), ('q', 'b', 'x'), ('r', NULL, NULL)) "
+        "AS _(item, aisle, shelf)"
     )
     return con
 
@@ -62,7 +63,9 @@ def test_min_count_keeps_out_a_chance_meeting(con):
 
 
 def test_suggested_terms_are_those_of_fuzzy_terms(con):
-    con.execute("CREATE TABLE t AS SELECT range AS tid, unnest(['p', 'q']) AS item, range % 17 + 1 AS quantity FROM range(50)")
+    con.execute(
+        "CREATE TABLE t AS SELECT range AS tid, unnest(['p', 'q']) AS item, range % 17 + 1 AS quantity FROM range(50)"
+    )
     con.execute("CREATE VIEW wide AS SELECT quantity AS p, quantity AS q FROM t WHERE item = 'p'")
     con.execute("CREATE TABLE shapes AS FROM fuzzy_terms('wide')")
     assert found(con, "q1, q2, q3, q4") == found(con, "q1, q2, q3, q4", terms="shapes") != {}
@@ -81,8 +84,8 @@ def test_one_name_under_two_parents_stays_two_nodes(small):
 
 def test_no_transaction_is_lost(small):
     small.execute(
-        "CREATE TABLE u AS FROM (VALUES (1, 'p', 2), (1, 'p', 3), (2, 'p', -1), (3, 'r', 1), (4, 'new', 1), (5, NULL, 1), "
-        "(NULL, 'p', 1)) AS _(tid, item, quantity)"
+        "CREATE TABLE u AS FROM (VALUES (1, 'p', 2), (1, 'p', 3), (2, 'p', -1), (3, 'r', 1), (4, 'new', 1), "
+        "(5, NULL, 1), (NULL, 'p', 1)) AS _(tid, item, quantity)"
     )
     assert small.execute(f"FROM {call('rollup_items', 'u', **TREE)} ORDER BY tid, level").fetchall() == [
         (1, "a", 1, 5), (1, "a > p", 2, 5), (2, "a", 1, -1), (2, "a > p", 2, -1), (3, "(unknown)", 1, 1),

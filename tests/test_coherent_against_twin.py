@@ -20,7 +20,10 @@ def make_shop(con, seed, items=7, filler=0):
     names = [f"p{number}" for number in range(items)]
     # One item is not listed, and the middle names recur under both tops.
     categories = {name: [generator.choice("AB"), generator.choice(["x", "y", None])] for name in names[1:]}
-    habits = {name: (generator.random() < seed % 3 / 4, generator.random() < 0.6, generator.choice([0.5, 0.9, 0.97])) for name in names}
+    habits = {
+        name: (generator.random() < seed % 3 / 4, generator.random() < 0.6, generator.choice([0.5, 0.9, 0.97]))
+        for name in names
+    }
     lines, shares = [], [generator.uniform(0.25, 0.6) for _ in range(2)]
     sizes = [1] * 12 + [2] if seed % 10 > 3 else [1, 1, 1, 2, 5]
     for tid in range(generator.choice([25, 60, 140])):
@@ -30,7 +33,9 @@ def make_shop(con, seed, items=7, filler=0):
             if generator.random() < (chance if causes[cause] == follows else 0.03):
                 lines += [(tid, name, generator.choice([size] * 12 + [-1, 3, None]))] * generator.choice([1] * 9 + [2])
     con.register("t", pa.table(dict(zip(["tid", "item", "quantity"], zip(*lines, strict=True), strict=True))))
-    con.register("tree", pa.Table.from_pylist([{"middle": b, "item": name, "top": a} for name, (a, b) in categories.items()]))
+    con.register(
+        "tree", pa.Table.from_pylist([{"middle": b, "item": name, "top": a} for name, (a, b) in categories.items()])
+    )
     return lines, categories
 
 
@@ -46,9 +51,16 @@ def compare(con, columns, total, depth, rivals=None, consequents=None, settings=
         x, y = sum(map(min, zip(*(columns[item] for item in antecedent), strict=True))), sum(columns[consequent])
         count, right = (table[0], y) if sign == "positive" else (table[1], total * twin.UNIT - y)
         counts = [value / twin.UNIT for value in (*table, count, x, right)]
-        measures = pytest.approx([*counts, count / twin.UNIT / total, count / x, count * twin.UNIT * total / x / right, total])
+        measures = pytest.approx(
+            [*counts, count / twin.UNIT / total, count / x, count * twin.UNIT * total / x / right, total]
+        )
         is_rare = twin.is_rare_generalized((antecedent, consequent), rules, depth)
-        expected[tuple(sorted(map(label_of, antecedent))), label_of(consequent)] = sign, len(antecedent[0][0]), is_rare, measures
+        expected[tuple(sorted(map(label_of, antecedent))), label_of(consequent)] = (
+            sign,
+            len(antecedent[0][0]),
+            is_rare,
+            measures,
+        )
     if depth:
         arguments |= {"taxonomy": "tree", "levels": LEVELS}
     if consequents:
@@ -84,7 +96,9 @@ def test_bare_nodes(con):
         columns = twin.columns_of(rolled)
         settings, consequents = settings_of(seed, None), some_nodes(columns, seed)
         rules = compare(con, columns, len(rolled), depth, None, consequents, settings, quantity_col=None)
-        kinds |= {(sign, len(rule[0]), twin.is_rare_generalized(rule, rules, depth)) for rule, (sign, _) in rules.items()}
+        kinds |= {
+            (sign, len(rule[0]), twin.is_rare_generalized(rule, rules, depth)) for rule, (sign, _) in rules.items()
+        }
     assert kinds >= {(sign, *rest) for sign in ("positive", "negative") for rest in [(1, False), (3, False)]}
     assert {("positive", 1, True), ("negative", 1, True)} <= kinds
 
@@ -95,10 +109,19 @@ def test_quantities_by_given_terms(con):
         lines, categories = make_shop(con, seed, items=6, filler=45 if seed % 4 < 2 else 1)
         rolled = twin.roll_up(lines, categories, 2)
         own = twin.path_of("p1", categories, 2)
-        rows = [(name, label, *corners) for name, terms in (("*", EVERYWHERE), ("p1", OWN)) for label, corners in terms.items()]
-        con.register("shapes", pa.Table.from_pylist([dict(zip(["attribute", "label", *"abcd"], row, strict=True)) for row in rows]))
+        rows = [
+            (name, label, *corners)
+            for name, terms in (("*", EVERYWHERE), ("p1", OWN))
+            for label, corners in terms.items()
+        ]
+        con.register(
+            "shapes",
+            pa.Table.from_pylist([dict(zip(["attribute", "label", *"abcd"], row, strict=True)) for row in rows]),
+        )
         columns = twin.columns_of(rolled, lambda node, own=own: OWN if node == own else EVERYWHERE)
-        rules = compare(con, columns, len(rolled), 2, None, some_nodes(columns, seed), settings_of(seed, 4), terms="shapes")
+        rules = compare(
+            con, columns, len(rolled), 2, None, some_nodes(columns, seed), settings_of(seed, 4), terms="shapes"
+        )
         kinds |= {(sign, len(antecedent)) for (antecedent, _), (sign, _) in rules.items()}
     assert kinds >= {(sign, size) for sign in ("positive", "negative") for size in (1, 2)}
 

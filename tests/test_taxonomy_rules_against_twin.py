@@ -73,12 +73,18 @@ def test_each_group_has_its_own_rules(con):
     for shop in range(3):
         con.execute(f"CREATE OR REPLACE VIEW one AS FROM shops WHERE shop = {shop}")
         alone = con.execute(f"FROM {call('association_rules', 'one', min_count=2, **TREE)} ORDER BY ALL").fetchall()
-        assert con.execute(f"SELECT * EXCLUDE (shop) FROM {grouped} WHERE shop = {shop} ORDER BY ALL").fetchall() == alone != []
+        assert (
+            con.execute(f"SELECT * EXCLUDE (shop) FROM {grouped} WHERE shop = {shop} ORDER BY ALL").fetchall()
+            == alone
+            != []
+        )
 
 
 def test_a_category_has_its_highest_degree_and_attributes_still_part_items(con):
     lines, categories = make_baskets(con, 5, 7, 3, 40)
-    con.execute("CREATE TABLE graded AS SELECT *, (tid + item) % 5 / 4 AS degree, nullif(item < 3, false) AS attribute FROM t")
+    con.execute(
+        "CREATE TABLE graded AS SELECT *, (tid + item) % 5 / 4 AS degree, nullif(item < 3, false) AS attribute FROM t"
+    )
     baskets = extended([(tid, item, Fraction((tid + (item or 0)) % 5, 4)) for tid, item, _ in lines], categories)
     attributes = {name: name.endswith(("> 0", "> 1", "> 2")) for basket in baskets for name in basket}
     expected = itemsets.rules(without_kin(fuzzy_itemsets.frequent(baskets, 1, "min", attributes)), 40)

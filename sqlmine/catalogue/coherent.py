@@ -36,7 +36,9 @@ COHERENT_RULES = Function(
         TAXONOMY,
         LEVELS,
         Parameter(
-            "consequent_items", ListOf("items"), "The nodes on the right, each by its path or by a name that only it has."
+            "consequent_items",
+            ListOf("items"),
+            "The nodes on the right, each by its path or by a name that only it has.",
         ),
         _QUANTITY_COL,
         Parameter(
@@ -46,10 +48,13 @@ COHERENT_RULES = Function(
             "from their own quantities.",
         ),
         replace(
-            MIN_COUNT, help="The least count. Left NULL, the smaller of 5 and total / 100, which keeps out chance meetings."
+            MIN_COUNT,
+            help="The least count. Left NULL, the smaller of 5 and total / 100, which keeps out chance meetings.",
         ),
         replace(MAX_LENGTH, help="The most items in a rule, counting both sides."),
-        Parameter("exhaustive", Flag(), "Report a longer antecedent even if a shorter one within it is no rule.", False),
+        Parameter(
+            "exhaustive", Flag(), "Report a longer antecedent even if a shorter one within it is no rule.", False
+        ),
         TID_COL,
         ITEM_COL,
         replace(DEGREE_COL, help="Degrees from 0 to 1, in place of quantities. A category takes its items' highest."),

@@ -39,7 +39,9 @@ T_NORM = Parameter(
 )
 
 TAXONOMY = Parameter(
-    "taxonomy", Relation(), "A table with one row per item: its item column, named as in the source, and its categories."
+    "taxonomy",
+    Relation(),
+    "A table with one row per item: its item column, named as in the source, and its categories.",
 )
 LEVELS = Parameter("levels", ListOf("column names"), "The taxonomy's category columns, from the top down.")
 

@@ -14,8 +14,9 @@ from sqlmine.cli.database import Connection, result_size, result_types, run
 _ROWS_SHOWN = 20
 _ADVICE = " For all of them, add -o FILE or use a pipe."
 _SIDES = ("antecedent", "consequent")
-# A rule's support, confidence and lift already tell these.
+# A rule's text, support, confidence and lift already tell these.
 _RULE_DETAILS = ("antecedent_count", "consequent_count", "total")
+_COHERENT_DETAILS = ("sign", "level", "q1", "q2", "q3", "q4")
 
 
 def print_table(con: Connection, order: str = "", limit: int = _ROWS_SHOWN, advice: str = _ADVICE) -> None:
@@ -40,6 +41,7 @@ def print_table(con: Connection, order: str = "", limit: int = _ROWS_SHOWN, advi
 
 def _as_rules(columns: dict[str, list]) -> dict[str, list]:
     hidden = (*_SIDES, *(_RULE_DETAILS if columns.keys() >= RULE_SHAPE.keys() else ()))
+    hidden += _COHERENT_DETAILS if columns.keys() >= set(_COHERENT_DETAILS) else ()
     signs = columns.get("sign", [None] * len(columns["consequent"]))
     rules = [
         f"{_items(left)} → {'not ' if sign == 'negative' else ''}{_items(right)}".strip()

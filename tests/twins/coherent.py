@@ -47,7 +47,9 @@ def columns_of(rolled, terms_of=None):
             columns[node, None] = [round(amount * UNIT) for amount in amounts]
             continue
         for label, corners in terms_of(node).items():
-            columns[node, label] = [round(membership(amount, *corners) * UNIT) if amount > 0 else 0 for amount in amounts]
+            columns[node, label] = [
+                round(membership(amount, *corners) * UNIT) if amount > 0 else 0 for amount in amounts
+            ]
     return columns
 
 
@@ -101,4 +103,6 @@ def is_rare_generalized(rule, rules, depth):
         for node, _ in other
     ]
     level = len(antecedent[0][0])
-    return level <= depth and not any(len(low) > level and low[:level] == node for low in below for node, _ in antecedent)
+    return level <= depth and not any(
+        len(low) > level and low[:level] == node for low in below for node, _ in antecedent
+    )

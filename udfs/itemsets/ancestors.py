@@ -18,9 +18,9 @@ def add_ancestors(request: Request, baskets: Baskets) -> None:
             f"the source's {lines:,} rows make {lines * depth:,} with their ancestors, and the limit is {MAX_LINES:,}. "
             "Filter it, or give fewer levels."
         )
-    keys, paths = np.unique(lineages, return_inverse=True)
+    keys, places = np.unique(lineages, return_inverse=True)
     no_item = np.full(depth, len(keys))
-    paths = np.append(paths, no_item).astype(np.int32).reshape(-1, depth)
+    paths = np.append(places, no_item).astype(np.int32).reshape(-1, depth)
     baskets.items = paths.take(np.asarray(baskets.items), axis=0).ravel()
     baskets.starts = np.asarray(baskets.starts) * np.int32(depth)
     baskets.degrees = np.repeat(np.asarray(baskets.degrees), depth)
