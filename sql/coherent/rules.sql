@@ -4,14 +4,13 @@
 {% from "coherent/contingency.sql" import cells %}
 {% from "coherent/growth.sql" import LIMIT, grow, refuse_too_many %}
 {% from "coherent/items.sql" import items, roll_up, terms %}
-{% from "core/checks.sql" import guard, refuse, refuse_item_lists, type_of %}
+{% from "core/checks.sql" import guard, refuse, type_of %}
+{% from "core/encode.sql" import refuse_lists %}
+{% from "core/mine.sql" import decode_count, rule_numbers %}
 {% from "core/relations.sql" import named_column, relation, with_absent %}
 {% from "taxonomy/lines.sql" import named_lines %}
 {% from "taxonomy/nodes.sql" import refuse_lone_levels %}
 {% set has_quantity, has_degree = type_of("quantity_col") ~ " IS NOT NULL", type_of("degree_col") ~ " IS NOT NULL" %}
-{% macro as_count(count) -%}
-cast_to_type({{ count }} / unit, count_type)
-{%- endmacro %}
 WITH RECURSIVE
 __sqlmine_source AS NOT MATERIALIZED (FROM {{ relation("src") }}),
 
@@ -20,7 +19,7 @@ __sqlmine_named AS NOT MATERIALIZED {{ named_lines(["tid", "item", "quantity", "
 __sqlmine_kinds AS MATERIALIZED (
     SELECT
         {% call guard(function, "__sqlmine_source") %}
-            {{ refuse_item_lists(function) }}
+            {{ refuse_lists(function) }}
             {{ refuse_lone_levels(function) }}
             {% call refuse(function, "try_cast(max_length AS DOUBLE) < 2") %}
                 'max_length := ', max_length, ' leaves no room for a rule, since it counts both sides. Give 2 or more.'
@@ -100,21 +99,19 @@ __sqlmine_antecedents AS (
 SELECT
     __sqlmine_antecedents.antecedent,
     [shown] AS consequent,
-    both_mass / full_count AS support,
-    both_mass / x_mass AS confidence,
-    both_mass::DOUBLE * full_count / (x_mass::DOUBLE * right_mass) AS lift,
-    {{ as_count("both_mass") }} AS count,
-    {{ as_count("x_mass") }} AS antecedent_count,
-    {{ as_count("right_mass") }} AS consequent_count,
-    total,
+    {{ rule_numbers() }},
     CASE WHEN sign > 0 THEN 'positive' ELSE 'negative' END AS sign,
     rules.level,
     {% for cell in ("q1", "q2", "q3", "q4") %}
-    {{ as_count(cell) }} AS {{ cell }},
+    {{ decode_count(cell) }} AS {{ cell }},
     {% endfor %}
     rare_generalized
 FROM (
-    SELECT *, CASE WHEN sign > 0 THEN q1 ELSE q2 END AS both_mass, CASE WHEN sign > 0 THEN y_mass ELSE full_count - y_mass END AS right_mass
+    SELECT *, unit AS scale, {
+        count: CASE WHEN sign > 0 THEN q1 ELSE q2 END,
+        antecedent_count: x_mass,
+        consequent_count: CASE WHEN sign > 0 THEN y_mass ELSE full_count - y_mass END
+    } AS found
     FROM __sqlmine_rules, __sqlmine_facts, __sqlmine_types
     WHERE (SELECT CASE {{ refuse_too_many(function, "count(*) > " ~ LIMIT, "rules") }} ELSE true END FROM __sqlmine_rules)
 ) AS rules

@@ -1,8 +1,9 @@
-{% from "core/checks.sql" import guard, refuse_item_lists %}
+{% from "core/checks.sql" import guard %}
+{% from "core/encode.sql" import refuse_lists %}
 {% from "core/relations.sql" import is_absent, relation %}
 {% from "taxonomy/lines.sql" import has_transaction, named_lines, whole_quantity %}
 {% from "taxonomy/nodes.sql" import nodes, paths %}
-{% set is_valid %}{% call guard(function, "__sqlmine_source") %}{{ refuse_item_lists(function) }}{% endcall %}{% endset %}
+{% set is_valid %}{% call guard(function, "__sqlmine_source") %}{{ refuse_lists(function) }}{% endcall %}{% endset %}
 WITH
 __sqlmine_source AS NOT MATERIALIZED (FROM {{ relation("src") }}),
 
