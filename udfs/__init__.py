@@ -16,6 +16,8 @@ MINERS: dict[str, tuple[str, Shape]] = {
     for topic in _TOPICS
     for function, (module, shape) in getattr(topic, "MINERS", {}).items()
 }
+_SHAPES = [shape for _, shape in MINERS.values()]
+_SHAPES += [shape for topic in _TOPICS for shape in getattr(topic, "OTHER_SHAPES", ())]
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,6 @@ UDFS = (
     ),
     *(
         Udf(f"__sqlmine_unpack_{shape.name}", ("BLOB",), shape.sql_type + "[]", ".adapters", "unpack", (shape,))
-        for shape in dict.fromkeys(shape for _, shape in MINERS.values())
+        for shape in dict.fromkeys(_SHAPES)
     ),
 )

@@ -1,6 +1,7 @@
 """Turns Arrow arguments into a miner's request, and its rows into Arrow."""
 
 import json
+from collections.abc import Iterator
 from importlib import import_module
 
 import numpy as np
@@ -50,11 +51,10 @@ def _result(error: str | None, groups: list[Mined]) -> pa.Array:
 def unpack(shape: Shape, blobs: pa.ChunkedArray) -> pa.Array:
     """Turn each blob into its list of rows."""
     table, first_rows = unpack_blobs(shape, blobs.chunks)
-    lists = [
-        pa.LargeListArray.from_arrays(offsets, table.values) for offsets in table.offsets.reshape(len(shape.lists), -1)
-    ]
+    offsets, list_fields = iter(table.offsets.reshape(len(shape.lists), -1)), shape.list_fields
+    lists = [_list_column(np.asarray(table.values), offsets, fields) for fields in list_fields.values()]
     numbers = [pa.array(column) for column in table.numbers.reshape(len(shape.numbers), -1)]
-    names = list(shape.lists)
+    names = list(list_fields)
     if shape.is_nested:
         lists[-2:], names[-2:] = [_nested(*lists[-2:])], names[-1:]
     return pa.LargeListArray.from_arrays(
@@ -67,3 +67,12 @@ def _nested(lengths: pa.Array, elements: pa.Array) -> pa.Array:
     inner = pa.LargeListArray.from_arrays(np.append(0, np.cumsum(lengths.flatten().to_numpy())), elements.flatten())
     inner.validate(full=True)  # SQL can pass any bytes.
     return pa.LargeListArray.from_arrays(starts - starts[0], inner)
+
+
+def _list_column(values: np.ndarray, offsets: Iterator[np.ndarray], fields: list[str]) -> pa.Array:
+    """Takes the next list's offsets, or those of one list for each field."""
+    if not fields:
+        return pa.LargeListArray.from_arrays(next(offsets), values)
+    parts = [next(offsets) for _ in fields]
+    structs = pa.StructArray.from_arrays([values[part[0] : part[-1]] for part in parts], fields)
+    return pa.LargeListArray.from_arrays(parts[0] - parts[0][0], structs)

@@ -52,6 +52,13 @@ def put_element(work: Workspace, value: int) -> None:
 
 
 @inlined
+def put_list(work: Workspace, values: Int64s) -> None:
+    put_element(work, len(values))
+    for value in values:
+        put_element(work, value)
+
+
+@inlined
 def put_keys(work: Workspace, items: Int64s, keys: Int64s) -> None:
     """Writes the list of these items' keys."""
     block, at, width = work.block, work.block_used, work.element_width
