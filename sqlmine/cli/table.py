@@ -17,12 +17,17 @@ _SIDES = ("antecedent", "consequent")
 # A rule's text, support, confidence and lift already tell these.
 _RULE_DETAILS = ("antecedent_count", "consequent_count", "total")
 _COHERENT_DETAILS = ("sign", "level", "q1", "q2", "q3", "q4")
+# A concept has NULL in these unless they were asked for.
+_ON_REQUEST = ("extent", "parents")
 
 
 def print_table(con: Connection, order: str = "", limit: int = _ROWS_SHOWN, advice: str = _ADVICE) -> None:
     types = result_types(con)
     rows = run(con, "preview", columns=types, order=order, limit=limit).fetchall()
     columns = {name: [row[place] for row in rows] for place, name in enumerate(types)}
+    for name in _ON_REQUEST:
+        if "concept_id" in columns and name in columns and all(value is None for value in columns[name]):
+            del columns[name]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     cells = _as_rules(columns) if all(types.get(side, "").endswith("[]") for side in _SIDES) else columns
     for name, values in cells.items():
