@@ -1,0 +1,72 @@
+"""Lays the baskets out as a context."""
+
+import numpy as np
+import pyarrow as pa
+
+from sqlmine.udfs.core.baskets import Baskets
+from sqlmine.udfs.core.request import Request
+from sqlmine.udfs.core.tidying import tidy
+from sqlmine.udfs.graded.context import GOEDEL, LUKASIEWICZ, Context, Labels
+from sqlmine.udfs.graded.grading import grade
+from sqlmine.udfs.graded.vectors import OBJECTS
+
+
+class Source:
+    """A call's lines with their levels, and the items that become its attributes."""
+
+    def __init__(self, request: Request, baskets: Baskets) -> None:
+        is_declared = tidy(baskets)
+        self._baskets, self._lines = baskets, np.asarray(baskets.items)
+        self._logic = LUKASIEWICZ if request["logic"] == "lukasiewicz" else GOEDEL
+        degrees = np.asarray(baskets.degrees) if len(baskets.degrees) else np.ones(len(self._lines), np.int32)
+        grades = request.whole("grades") if request.has("grades") else None
+        self._chain = grade(degrees, baskets.scale, grades, self._logic == LUKASIEWICZ)
+        self.scale = int(self._chain.degrees[-1])
+
+        has_threshold = request.fraction("min_support") or request.fraction("min_count")
+        self._min_count = request.min_count(baskets.total, self.scale) if has_threshold else 0
+        self._items = np.flatnonzero(is_declared & (self._highest_counts() >= self._min_count))
+        if request["algorithm"] == "auto":
+            # With the rarest first, a closure seldom raises an earlier attribute, so few canonicity tests fail.
+            sums = np.bincount(self._lines, self._chain.levels, len(baskets.keys))
+            self._items = self._items[np.argsort(sums[self._items], kind="stable")]
+        self.context_size = 2 * (len(self._items) + 1) * _padded(baskets.total)
+
+    def _highest_counts(self) -> np.ndarray:
+        """For each key, the count of its lowest level above 0."""
+        holders = np.bincount(self._lines[self._chain.levels > 0], minlength=len(self._baskets.keys))
+        return holders * self.scale if self._logic == GOEDEL else holders + self._baskets.total * (self.scale - 1)
+
+    def context(self, objects: int) -> Context:
+        """The context of this many of the first objects."""
+        items, keys, starts = self._items, np.asarray(self._baskets.keys), np.asarray(self._baskets.starts)
+        lines, top = starts[objects], len(self._chain.degrees) - 1
+        # The last row takes the lines of the other items, and then becomes the top extent.
+        matrix = _aligned_zeros(len(items) + 1, _padded(objects))
+        attribute_of = np.full(len(keys), len(items), np.int32)
+        attribute_of[items] = np.arange(len(items))
+        object_of = np.repeat(np.arange(objects, dtype=np.int32), np.diff(starts[: objects + 1]))
+        matrix[attribute_of[self._lines[:lines]], object_of] = self._chain.levels[:lines]
+        matrix[-1, :objects] = top
+        return Context(
+            logic=self._logic,
+            top=top,
+            degrees=self._chain.degrees,
+            min_count=self._min_count,
+            attributes=len(items),
+            everyone=matrix[-1],
+            columns=matrix[:-1].ravel(),
+            tid_keys=self._baskets.tid_keys,
+            labels=Labels(keys=keys[np.sort(items)], attributes=np.argsort(items), degrees=self._chain.degrees),
+        )
+
+
+def _padded(objects: int) -> int:
+    return -(-objects // OBJECTS) * OBJECTS
+
+
+def _aligned_zeros(rows: int, length: int) -> np.ndarray:
+    # Arrow's buffers start on a cache line.
+    matrix = np.frombuffer(pa.allocate_buffer(2 * rows * length), np.uint16).reshape(rows, length)
+    matrix.fill(0)
+    return matrix
