@@ -24,7 +24,7 @@ def sources(package):
         Path(folder, name).relative_to(package)
         for folder, _, names in os.walk(package, followlinks=True)
         for name in names
-        if name.endswith((".py", ".sql", ".typed"))
+        if name.endswith((".py", ".sql", ".typed", ".html", ".css", ".js"))
     }
 
 

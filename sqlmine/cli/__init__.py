@@ -5,12 +5,13 @@ import click
 from sqlmine.catalogue import FUNCTIONS
 from sqlmine.cli.demo import demo
 from sqlmine.cli.function_command import function_command
+from sqlmine.cli.report_command import report
 from sqlmine.cli.signals import exit_on_signals
 from sqlmine.cli.sql_command import sql
 
 
 @click.group(
-    commands=[*map(function_command, FUNCTIONS.values()), sql, demo],
+    commands=[*map(function_command, FUNCTIONS.values()), report, sql, demo],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="sqlmine")

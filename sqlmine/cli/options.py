@@ -12,13 +12,14 @@ from sqlmine.declaration import Choice, ColumnName, FilePath, Flag, Function, Li
 
 _DECIMAL = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,3})?")
 _METAVARS = {Relation: "SOURCE", FilePath: "FILE", ColumnName: "COLUMN", Number: "NUMBER", ListOf: "VALUE"}
-FORMATS = ("table", "csv", "tsv", "json", "jsonl", "markdown")
+FORMATS = ("table", "csv", "tsv", "json", "jsonl", "markdown", "pmml", "dot", "html")
 
 OUTPUT_OPTIONS = (
     click.Option(
         ["-o", "--output"],
         type=click.Path(dir_okay=False, readable=False, path_type=Path),
-        help="Write a file, by its extension: .csv, .tsv, .json, .jsonl, .md (each may add .gz) or .parquet.",
+        help="Write a file, by its extension: .csv, .tsv, .json, .jsonl, .md, .pmml, .dot, .html "
+        "(each may add .gz) or .parquet.",
     ),
     click.Option(["--format"], type=click.Choice(FORMATS), help="Default: table on a terminal, csv in a pipe."),
 )

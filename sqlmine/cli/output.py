@@ -9,14 +9,18 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from io import BufferedIOBase
 from pathlib import Path
+from typing import BinaryIO
 
 from sqlmine.cli.console import activity, counted, note
 from sqlmine.cli.database import Connection, result_size, run
 from sqlmine.cli.errors import Failure, explaining
+from sqlmine.cli.exports import EXPORTS, export_lines
+from sqlmine.cli.page import Page
 from sqlmine.cli.signals import scratch_folder
 from sqlmine.cli.sources import extension
-from sqlmine.cli.text_formats import write_text
+from sqlmine.cli.text_formats import write_lines, write_text
 
 _FORMATS = {
     ".csv": "csv",
@@ -25,8 +29,13 @@ _FORMATS = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".md": "markdown",
+    ".pmml": "pmml",
+    ".dot": "dot",
+    ".gv": "dot",
+    ".html": "html",
     ".parquet": "parquet",
 }
+_PLAIN_PAGE = Page()
 _QUOTED = re.compile(r"'([^']*)'|\"([^\"]*)\"")
 
 
@@ -46,35 +55,36 @@ class Output:
         if self.output.exists() and any(map(self.output.samefile, read)):
             raise Failure(f"-o {self.output} would overwrite an input. Choose another name.")
 
-    def write(self, con: Connection, order: str = "") -> None:
+    def write(self, con: Connection, order: str = "", page: Page = _PLAIN_PAGE) -> None:
         if self.output:
-            self._write_file(con, self.output, order)
+            self._write_file(con, self.output, order, page)
             return
         try:
-            self._print(con, order)
+            self._print(con, order, page)
         except BrokenPipeError:
             # The reader has seen enough. Python's last flush must not meet the closed pipe again.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
-    def _print(self, con: Connection, order: str) -> None:
+    def _print(self, con: Connection, order: str, page: Page) -> None:
         form = self.format or ("table" if sys.stdout.isatty() else "csv")
         if form == "table":
             from sqlmine.cli.table import print_table  # rich is slow to import.
 
             print_table(con, order)
         else:
-            write_text(con, order, form, sys.stdout.buffer)
+            _write_stream(con, order, page, form, sys.stdout.buffer)
             sys.stdout.buffer.flush()
 
-    def _write_file(self, con: Connection, path: Path, order: str) -> None:
-        form = self._file_format(path)
+    def _write_file(self, con: Connection, path: Path, order: str, page: Page) -> None:
+        form, size = self._file_format(path), result_size(con)
+        written = size
         with explaining(f"-o {path} cannot be written: "), activity("Writing"), _replacing(path) as draft:
             if form == "parquet":
                 run(con, "write_parquet", path=str(draft), order=order)
             else:
                 with gzip.open(draft, "wb", 6) if path.suffix.lower() == ".gz" else draft.open("wb") as file:
-                    write_text(con, order, form, file)
-        note(f"Wrote {counted(result_size(con), 'row')} to {path}.")
+                    written = _write_stream(con, order, page, form, file)
+        note(f"Wrote {f'{written:,} of ' if written < size else ''}{counted(size, 'row')} to {path}.")
 
     def _file_format(self, path: Path) -> str:
         implied = _FORMATS.get(extension(path))
@@ -85,6 +95,19 @@ class Output:
         if form := self.format or implied:
             return form
         raise Failure(f"-o {path} does not tell the format. End it in one of {', '.join(_FORMATS)}, or add --format.")
+
+
+def _write_stream(con: Connection, order: str, page: Page, form: str, file: BinaryIO | BufferedIOBase) -> int:
+    """Tells how many rows it wrote."""
+    if form == "html":
+        html, rows = page.html(con)
+        file.write(html.encode())
+        return rows
+    if form in EXPORTS:
+        write_lines(con, export_lines(con, form, order), file)
+    else:
+        write_text(con, order, form, file)
+    return result_size(con)
 
 
 def _files_named_in(text: str) -> Iterator[str]:

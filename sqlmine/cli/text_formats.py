@@ -23,6 +23,10 @@ def write_text(con: Connection, order: str, form: str, file: BinaryIO | Buffered
         file.write(b"\n]\n")
 
 
+def write_lines(con: Connection, query: str, file: BinaryIO | BufferedIOBase) -> None:
+    file.writelines(_chunks(con.sql(query)))
+
+
 def _chunks(lines: duckdb.DuckDBPyRelation) -> Iterator[memoryview]:
     """Arrow holds a column's strings end to end, so its buffer is already the text."""
     for batch in lines.to_arrow_reader(_BATCH_ROWS):

@@ -1,0 +1,3 @@
+FROM ({{ source.loaded }}) WHERE (
+{{ source.where or "true" }}
+)

@@ -1,0 +1,1 @@
+SELECT count(*) > count(parents) FROM ({{ result.query }})
