@@ -60,8 +60,9 @@ def test_a_matrix_counts_its_empty_rows():
 
 
 def test_a_context_as_the_source(tmp_path):
-    (tmp_path / "drinks.cxt").write_text("B\n\n2\n2\n\ntea\ncola\nhot\nsweet\nXX\n.X\n")
-    assert counts("drinks.cxt") == {("sweet",): 2, ("hot",): 1, ("hot", "sweet"): 1}
+    (tmp_path / "drinks.cxt").write_text("B\n\n2\n2\n\ntea\ncola\nhot\nsüß\nXX\n.X\n", "latin-1")
+    assert counts("drinks.cxt --encoding latin-1") == {("süß",): 2, ("hot",): 1, ("hot", "süß"): 1}
+    assert "utf-8" in fail("frequent-itemsets drinks.cxt")
 
 
 @pytest.mark.parametrize(

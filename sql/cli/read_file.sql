@@ -1,1 +1,1 @@
-FROM {{ reader }}({{ path | literal }})
+FROM {{ reader }}({{ path | literal }}{{ ", encoding := " ~ (encoding | literal) if encoding }})

@@ -3,36 +3,28 @@
 {% from "fuzzy/wide.sql" import cell, each %}
 
 {% set text_in_cell %}
-CASE
-    WHEN list_contains(__sqlmine_graded, alias({{ cell }})) THEN NULL
-    WHEN contains('FLOAT DOUBLE', typeof({{ cell }})) THEN nullif(replace({{ cell }}::VARCHAR, '-nan', 'nan'), 'nan')
+CASE WHEN list_contains(__sqlmine_wanted, alias({{ cell }})) THEN CASE
+    WHEN contains('FLOAT DOUBLE', typeof({{ cell }})) AND isnan(try_cast({{ cell }} AS DOUBLE)) THEN NULL
     ELSE {{ cell }}::VARCHAR
-END
+END END
 {% endset %}
 
 {#- As people write numbers: 1,5 and 1 200.50, 12% and $3, but not 1.2.2024. -#}
 {% set written_number = "\\s*[-+]?[$€£]?([0-9]+([., ][0-9]{3})*([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)? ?[%€]?\\s*" %}
 
-{#- A subquery of `tid, texts`: each category of a row as text, by position. `rows` is __sqlmine_wide, or a part of it. -#}
-{% macro texts_of(rows) -%}
-(
-    SELECT __sqlmine_tid AS tid, {{ each(text_in_cell) }} AS texts
-    FROM {{ rows }} AS __sqlmine_wide, __sqlmine_graded
-)
-{%- endmacro %}
-
-{#- Defines __sqlmine_texts, the cells of category columns, and __sqlmine_categories, their distinct values. -#}
+{#- Defines __sqlmine_text_lists, each row's categories by position; __sqlmine_texts, the same a cell to a row;
+    and __sqlmine_categories, their distinct values. -#}
 {% macro categories() -%}
-__sqlmine_graded AS MATERIALIZED (
-    SELECT list(DISTINCT attribute) AS __sqlmine_graded FROM __sqlmine_trapezoids
+__sqlmine_ungraded AS MATERIALIZED (
+    SELECT position, name FROM __sqlmine_columns ANTI JOIN __sqlmine_trapezoids USING (position) WHERE name <> '__sqlmine_absent'
 ),
 
-__sqlmine_texts AS NOT MATERIALIZED (
-    SELECT tid, position, texts[position] AS text
-    FROM {{ texts_of("__sqlmine_wide") }}, (
-        SELECT position FROM __sqlmine_columns ANTI JOIN __sqlmine_trapezoids USING (position) WHERE name <> '__sqlmine_absent'
-    )
+__sqlmine_text_lists AS MATERIALIZED (
+    SELECT __sqlmine_tid AS tid, {{ each(text_in_cell) }} AS texts
+    FROM __sqlmine_wide, (SELECT list(name) AS __sqlmine_wanted FROM __sqlmine_ungraded HAVING count(*) > 0)
 ),
+
+__sqlmine_texts AS NOT MATERIALIZED (SELECT tid, position, texts[position] AS text FROM __sqlmine_text_lists, __sqlmine_ungraded),
 
 __sqlmine_categories AS MATERIALIZED (
     SELECT

@@ -1,26 +1,31 @@
-{% from "fuzzy/categories.sql" import categories, no_numbers_as_text, texts_of %}
+{% from "fuzzy/categories.sql" import categories, no_numbers_as_text %}
 {% from "fuzzy/degree.sql" import rounded, trapezoid, trapezoid_within %}
 {% from "fuzzy/suggest.sql" import refuse_bad_labels %}
 {% from "fuzzy/trapezoids.sql" import trapezoids, weights_have_terms %}
 {% from "fuzzy/wide.sql" import is_valid, number_lists, wide_table %}
 
+{% set places = "least(try_cast(digits AS UTINYINT), 15)" %}
+
 {#- The items that the trapezoids give these rows. A cross product runs one term at a time over a whole vector of rows. -#}
 {% macro graded_items(rows) -%}
-(FROM (
-    SELECT tid, item, attribute, label, weight, CASE
-        -- Never true. A volatile expression keeps the planner from computing the degree again in the filter.
-        WHEN lowest > highest THEN random()
-        WHEN NOT try_cast(crisp AS BOOLEAN) THEN {{ rounded(trapezoid_within("value", "__term"), "least(try_cast(digits AS UTINYINT), 15)") }}
-        WHEN {{ trapezoid("value", "__term") }} > 0
-            AND label = rivals[list_grade_up(list_transform(rivals, lambda __rival: -({{ trapezoid("value", "__rival") }})))[1]].label THEN 1
-    END AS degree
+(
     FROM (
-        SELECT *, CASE WHEN missing = 'fill' THEN coalesce(numbers[position], fill) ELSE numbers[position] END AS value
-        FROM {{ rows }}, __sqlmine_trapezoids
-    ) AS __term
-    -- One comparison costs half of what BETWEEN does.
-    WHERE (value - lowest) * (highest - value) >= 0
-) WHERE degree > 0)
+        SELECT tid, item, attribute, label, weight, CASE
+            -- This is 0. Being volatile, it keeps the planner from computing the degree a second time in the filter.
+            WHEN isnan(value) THEN floor(random())
+            WHEN NOT try_cast(crisp AS BOOLEAN) THEN {{ rounded(trapezoid_within("value", "__term"), places) }}
+            WHEN {{ trapezoid("value", "__term") }} > 0
+                AND label = rivals[list_grade_up(list_transform(rivals, lambda __rival: -({{ trapezoid("value", "__rival") }})))[1]].label THEN 1
+        END AS degree
+        FROM (
+            SELECT *, CASE WHEN missing = 'fill' THEN coalesce(nullif(numbers[position], 'NaN'), fill) ELSE numbers[position] END AS value
+            FROM {{ rows }}, __sqlmine_trapezoids
+        ) AS __term
+        -- One comparison costs half of what BETWEEN does.
+        WHERE (value - lowest) * (highest - value) >= 0
+    )
+    WHERE degree > 0
+)
 {%- endmacro %}
 
 WITH
@@ -45,14 +50,15 @@ __sqlmine_category_items AS NOT MATERIALIZED (
 __sqlmine_doubtful AS MATERIALIZED (
     SELECT tid, numbers
     FROM __sqlmine_numbers, (SELECT min(position) AS first, arg_min(rivals, position) AS rivals FROM __sqlmine_trapezoids)
-    WHERE (list_max(list_transform(rivals, lambda __term: {{ trapezoid("numbers[first]", "__term") }})) > 0.5) IS NOT true
+    WHERE (numbers[first] <> 'NaN' AND list_max(list_transform(rivals, lambda __term: {{ trapezoid("numbers[first]", "__term") }})) > 0.5) IS NOT true
 ),
 
 __sqlmine_empty AS (
     SELECT tid
-    FROM {{ texts_of("(FROM __sqlmine_wide SEMI JOIN __sqlmine_doubtful ON __sqlmine_tid = __sqlmine_doubtful.tid)") }}
+    FROM __sqlmine_doubtful
+    ANTI JOIN (FROM __sqlmine_text_lists WHERE list_count(texts) > 0) USING (tid)
     ANTI JOIN {{ graded_items("__sqlmine_doubtful") }} USING (tid)
-    WHERE list_count(texts) = 0 AND NOT EXISTS (FROM __sqlmine_categories WHERE fills)
+    WHERE NOT EXISTS (FROM __sqlmine_categories WHERE fills)
 )
 
 FROM (

@@ -50,7 +50,7 @@ __sqlmine_trapezoids AS MATERIALIZED (
     JOIN __sqlmine_columns USING (position)
     LEFT JOIN (SELECT position, label, weight FROM __sqlmine_placed_terms) USING (position, label)
     LEFT JOIN (
-        SELECT attribute AS position, median(value) AS fill
+        SELECT attribute AS position, median(nullif(value, 'NaN')) AS fill
         FROM {{ numbers_at("(SELECT DISTINCT position FROM __sqlmine_shapes WHERE missing = 'fill')") }} GROUP BY ALL
     ) USING (position)
 )

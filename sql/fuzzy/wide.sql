@@ -65,12 +65,13 @@ __sqlmine_checked AS MATERIALIZED (
 {#- A WHERE condition that raises what `wide_table` refuses. -#}
 {% set is_valid = "(SELECT is_valid FROM __sqlmine_checked)" %}
 
-{#- Defines __sqlmine_numbers: `tid, numbers`, a row's values by position, with NULL for NaN and for other types. -#}
+{#- Defines __sqlmine_numbers: `tid, numbers`, a row's values by position. Only those of number columns mean anything.
+    The expression is bound once for each column, so on a wide table its size decides the time. -#}
 {% macro number_lists() -%}
 __sqlmine_numbers AS MATERIALIZED (
     SELECT
         __sqlmine_tid AS tid,
-        {{ each("CASE WHEN " ~ is_number_type("typeof(" ~ cell ~ ")") ~ " THEN nullif(" ~ as_double(cell) ~ ", 'NaN') END") }} AS numbers
+        {{ each("CASE WHEN typeof(" ~ cell ~ ") <> 'VARCHAR' THEN " ~ as_double(cell) ~ " END") }} AS numbers
     FROM __sqlmine_wide
 )
 {%- endmacro %}

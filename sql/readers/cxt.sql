@@ -5,7 +5,7 @@
 {% set problem = caller() %}
 {% call refuse(function, condition) %}'line ', line_number, ' of ''', path, ''' ', {{ problem }}{% endcall %}
 {%- endmacro %}
-WITH __sqlmine_lines AS MATERIALIZED (FROM {{ numbered_lines("path") }}),
+WITH __sqlmine_lines AS MATERIALIZED (FROM {{ numbered_lines("path", "encoding") }}),
 
 __sqlmine_header AS MATERIALIZED (
     -- Some writers leave out the line of the name.

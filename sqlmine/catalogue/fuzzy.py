@@ -101,9 +101,13 @@ MATRIX_ITEMS = Function(
 READ_CXT = Function(
     name="read_cxt",
     summary="Read a formal context in the Burmeister (.cxt) format as an item table.",
-    details="The file is UTF-8 text, and may be gzipped. Objects need different names, and so do attributes.",
+    details="The file may be gzipped. Objects need different names, and so do attributes. "
+    "Runs of white space in a name become one space.",
     template="readers/cxt.sql",
-    parameters=(Parameter("path", FilePath(), "The file.", required=True),),
+    parameters=(
+        Parameter("path", FilePath(), "The file.", required=True),
+        Parameter("encoding", Choice(("utf-8", "utf-16", "latin-1")), "How its text is encoded.", "utf-8"),
+    ),
     columns={
         "tid": "The object's name.",
         "item": "The attribute's name, or NULL for an object that has none.",

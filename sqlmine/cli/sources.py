@@ -100,7 +100,7 @@ def _open_file(con: Connection, path: str, table: str, csv: CsvOptions, known: K
     if kind not in _READERS:
         query, notes = load_csv(con, path, table, csv, known)
         return Source(label, query, sql_text("table", name=table), notes)
-    query = sql_text("read_file", reader=_READERS[kind], path=path)
+    query = sql_text("read_file", reader=_READERS[kind], path=path, encoding=csv.encoding if kind == ".cxt" else None)
     if kind != ".parquet":
         return _load(con, label, query, table)
     column_types(con, query)  # Fails here if it is not Parquet. Its columns are then read as they are needed.
