@@ -27,6 +27,12 @@ def test_columns_named_like_those_of_an_item_table_stay_numbers(tmp_path):
     assert "--decimal ," in fail("frequent-itemsets t.csv --fuzzify --delimiter ';'")
 
 
+def test_padded_and_signed_numbers_are_numbers_but_codes_are_not(tmp_path):
+    (tmp_path / "t.csv").write_text("x,zip\n1.5 ,01\n+2.5,02\n ,03\nNaN,03\n3.5,03\n")
+    assert [row["c"] for row in rows("fuzzy-terms t.csv --method uniform")] == [1.5, 2.5, None]
+    assert "the column 'zip' is text" in fail("fuzzify t.csv")
+
+
 def test_edited_terms_are_used_and_the_other_cut_points_shown(tmp_path):
     succeed("fuzzy-terms people.csv --exclude-cols zone -o terms.csv")
     (tmp_path / "terms.csv").write_text((tmp_path / "terms.csv").read_text().replace("low", "young"))

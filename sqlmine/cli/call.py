@@ -34,7 +34,7 @@ class Call:
         return KnownColumns(
             required={name for kind, name in columns if not kind.optional},
             holding_names={name for kind, name in columns if kind.holds_names} | categories,
-            keeps_words=self.function.takes("category_cols"),
+            is_wide=self.function.takes("labels"),
         )
 
     @property

@@ -30,8 +30,8 @@ class KnownColumns:
 
     required: Collection[str] = ()
     holding_names: Collection[str] = ()
-    # Values become labels, so yes and no must not turn into true and false.
-    keeps_words: bool = False
+    # Every column is data to fuzzify: yes and no stay words, and padded numbers become numbers.
+    is_wide: bool = False
 
 
 @dataclass
@@ -53,13 +53,16 @@ def load_csv(con: Connection, path: str, table: str, options: CsvOptions, known:
     try:
         layout = _detect_layout(con, path, options, known)
         name_columns = [column for column in layout.columns if column.lower() in known.holding_names]
-        words = [column for column, type_ in layout.columns.items() if type_ == "BOOLEAN" and known.keeps_words]
+        words = [column for column, type_ in layout.columns.items() if type_ == "BOOLEAN" and known.is_wide]
         layout.columns.update(dict.fromkeys([*name_columns, *words], "VARCHAR"))
         run(con, "load", table=table, query=sql_text("csv/read", csv=layout, types={}, rejects=table))
     except duckdb.InvalidInputException as error:
         raise Failure(_unreadable(path, options, reason(error))) from None
     layout.has_blank_lines = _check_rejects(con, layout, table)
-    types = _narrow_name_columns(con, table, name_columns)
+    types = _retype(con, table, name_columns, "csv/lossless_types")
+    if known.is_wide and options.decimal == ".":
+        texts = [name for name, type_ in layout.columns.items() if type_ == "VARCHAR" and name not in name_columns]
+        types |= _retype(con, table, texts, "csv/number_types")
     return sql_text("csv/read", csv=layout, types=types, rejects=None), _notes(layout)
 
 
@@ -98,9 +101,9 @@ def _check_rejects(con: Connection, layout: _Layout, table: str) -> bool:
     raise Failure(f"{place} cannot be read: {text}\n{message.rstrip('.')}. Mend or remove that line.")
 
 
-def _narrow_name_columns(con: Connection, table: str, columns: list[str]) -> dict[str, str]:
-    """A column of names leaves text only for a type that prints every value back as it was written."""
-    found = first_row(con, "csv/lossless_types", table=table, columns=columns) if columns else ()
+def _retype(con: Connection, table: str, columns: list[str], chooser: str) -> dict[str, str]:
+    """Give text columns the types that the template `chooser` finds for them, if any."""
+    found = first_row(con, chooser, table=table, columns=columns) if columns else ()
     types = {column: type_ for column, type_ in zip(columns, found, strict=True) if type_}
     if types:
         run(con, "csv/retype", table=table, types=types)
