@@ -34,7 +34,8 @@ class Call:
         return KnownColumns(
             required={name for kind, name in columns if not kind.optional},
             holding_names={name for kind, name in columns if kind.holds_names} | categories,
-            is_wide=self.function.takes("labels"),
+            # A model must be given its rows as they were read for its training.
+            is_wide=self.function.takes("labels") or self.function.takes("model"),
         )
 
     @property
