@@ -4,6 +4,16 @@
 {% from "fuzzy/terms_table.sql" import given_terms, refuse_term %}
 {% from "fuzzy/wide.sql" import is_number_type, listed, numbers_at %}
 
+{#- Refusals of a term, beside the source's `known` and `shown` names and its column's `type, is_number, is_listed`. -#}
+{% macro refuse_misplaced_terms(function) -%}
+{% call refuse_term(function, "NOT list_contains(known, lower(attribute))") %}
+    'names an attribute that is not a column of the source. Give one of: ', shown, '.'
+{% endcall %}
+{% call refuse_term(function, "has_corners AND NOT is_number AND NOT is_listed") %}
+    'has corners, but the column is ', type, '. Cast it to a number, or leave the corners NULL.'
+{% endcall %}
+{%- endmacro %}
+
 {#- Defines __sqlmine_placed_terms, the given terms with their column's position, and __sqlmine_trapezoids. -#}
 {% macro trapezoids(function) -%}
 {{ given_terms(function) }},
@@ -18,12 +28,7 @@ __sqlmine_placed_terms AS MATERIALIZED (
     FROM __sqlmine_given_terms LEFT JOIN __sqlmine_kinds ON lower(name) = lower(attribute),
         (SELECT list(lower(column_name)) AS known, string_agg(column_name, ', ') AS shown FROM (DESCRIBE __sqlmine_source))
     WHERE CASE
-        {% call refuse_term(function, "NOT list_contains(known, lower(attribute))") %}
-            'names an attribute that is not a column of the source. Give one of: ', shown, '.'
-        {% endcall %}
-        {% call refuse_term(function, "has_corners AND NOT is_number AND NOT is_listed") %}
-            'has corners, but the column is ', type, '. Cast it to a number, or leave the corners NULL.'
-        {% endcall %}
+        {{ refuse_misplaced_terms(function) }}
         ELSE position IS NOT NULL
     END
 ),

@@ -22,6 +22,16 @@ contains(
 list_value(UNPACK({{ expression }}))
 {%- endmacro %}
 
+{#- For a guard: every parameter that lists columns must name some of the source's. -#}
+{% macro refuse_unknown_columns(function) -%}
+{% for parameter in function.parameters if parameter.name.endswith("_cols") %}
+{% set unknown = "list_filter(try_cast(" ~ parameter.name ~ " AS VARCHAR[]), lambda __name: NOT list_contains(__names, lower(__name)))" %}
+{% call refuse(function, unknown ~ " <> []") %}
+    '{{ parameter.name }} names ''', {{ unknown }}[1], ''', which is not a column of the source. Give one of: ', __columns, '.'
+{% endcall %}
+{% endfor %}
+{%- endmacro %}
+
 {#- Defines __sqlmine_wide, which is `__sqlmine_tid` and the columns that are not excluded, and __sqlmine_columns, their
     `position, name, type`. The last is always NULL, so that there is one. The caller adds its own refusals. -#}
 {% macro wide_table(function) -%}
@@ -42,12 +52,7 @@ __sqlmine_columns AS MATERIALIZED (
 
 __sqlmine_checked AS MATERIALIZED (
     SELECT CASE WHEN {% call guard(function, "__sqlmine_source") %}
-        {% for parameter in function.parameters if parameter.name.endswith("_cols") %}
-        {% set unknown = "list_filter(try_cast(" ~ parameter.name ~ " AS VARCHAR[]), lambda __name: NOT list_contains(__names, lower(__name)))" %}
-        {% call refuse(function, unknown ~ " <> []") %}
-            '{{ parameter.name }} names ''', {{ unknown }}[1], ''', which is not a column of the source. Give one of: ', __columns, '.'
-        {% endcall %}
-        {% endfor %}
+        {{ refuse_unknown_columns(function) }}
         {{ refusals }}
     {% endcall %} THEN CASE
         {% call refuse(function, "bool_or(id IS NULL)") %}
