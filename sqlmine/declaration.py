@@ -116,6 +116,8 @@ class Function:
     parameters: tuple[Parameter, ...]
     columns: Mapping[str, str]
     example: str
+    # Its result is read back with its types, so the command line stores it only where they last.
+    keeps_types: bool = False
     first_look: FirstLook | None = None
     # The command line's order: the highest of each measure first, where a parameter stands for the measure it names.
     best_first: tuple[str, ...] = ()

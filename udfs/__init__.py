@@ -50,6 +50,13 @@ UDFS = (
         ".adapters",
         "mine",
     ),
+    Udf(
+        "__sqlmine_train",
+        ("VARCHAR", "VARCHAR[]", "DOUBLE[][]", "VARCHAR[][]"),
+        "VARCHAR",
+        ".classifier.train",
+        "train",
+    ),
     *(
         Udf(f"__sqlmine_unpack_{shape.name}", ("BLOB",), shape.sql_type + "[]", ".adapters", "unpack", (shape,))
         for shape in dict.fromkeys(_SHAPES)

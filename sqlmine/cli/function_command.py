@@ -65,6 +65,8 @@ def _run(function: Function, show_sql: bool, where: str | None = None, **typed: 
     calls = (call, step) if step else (call,)
     paths = [path for each in calls for path in each.relations.values()]
     output.check(inputs=[database.db, typed[function.parameters[0].name], *paths])
+    if function.keeps_types:
+        output.check_keeps_types()
 
     needed = FUNCTIONS.keys() & {each.function.name for each in calls}
     with explaining(function=function), database.open(bool(storage.into), needed) as con:
@@ -116,6 +118,10 @@ def _mine(con: Connection, call: Call, sources: Mapping[str, Source]) -> None:
 def _deliver(con: Connection, call: Call, storage: _Storage, output: Output) -> None:
     if not storage.into:
         output.write(con, call.order)
+        if call.function.keeps_types and not output.output:
+            note(
+                "This output is only for reading. To use the model, write it with -o model.parquet, or --into a table."
+            )
         return
     # The table is committed last, so that a file that cannot be written changes nothing.
     con.begin()

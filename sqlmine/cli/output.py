@@ -55,6 +55,14 @@ class Output:
         if self.output.exists() and any(map(self.output.samefile, read)):
             raise Failure(f"-o {self.output} would overwrite an input. Choose another name.")
 
+    def check_keeps_types(self) -> None:
+        """For a result that is read back later. Markdown and HTML are for people alone."""
+        if self.output and (form := self._file_format(self.output)) not in ("parquet", "markdown", "html"):
+            raise Failure(
+                f"-o {self.output} would lose the model's types, as {form.upper()} does. Write a .parquet file, "
+                "or store a table with --db and --into."
+            )
+
     def write(self, con: Connection, order: str = "", page: Page = _PLAIN_PAGE) -> None:
         if self.output:
             self._write_file(con, self.output, order, page)

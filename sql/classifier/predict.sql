@@ -1,0 +1,1 @@
+SELECT {{ column | identifier }} FROM classify('cases', 'model')

@@ -1,0 +1,116 @@
+{#- Reads and checks the training rows, for both methods. -#}
+{% from "classifier/cells.sql" import holds_fractions, holds_numbers, is_known %}
+{% from "core/checks.sql" import fail, guard, refuse %}
+{% from "core/relations.sql" import named_column, relation, with_absent %}
+{% from "fuzzy/suggest.sql" import refuse_bad_labels %}
+{% from "fuzzy/terms_table.sql" import given_terms %}
+{% from "fuzzy/trapezoids.sql" import refuse_misplaced_terms %}
+{% from "fuzzy/wide.sql" import is_number_type, listed, refuse_unknown_columns %}
+
+{% set cell = "COLUMNS(* EXCLUDE (__sqlmine_target))" %}
+{#- Under UNPACK, DuckDB does not take NOT. -#}
+{% set is_measure = "(" ~ holds_numbers(cell) ~ " > list_contains(" ~ listed("category_cols") ~ ", lower(alias(" ~ cell ~ "))))" %}
+{% set is_category = "(" ~ is_measure ~ " = false AND alias(" ~ cell ~ ") <> '__sqlmine_absent')" %}
+
+{#- Defines __sqlmine_training, the target and the features; __sqlmine_features, their `position, name, is_measure`;
+    __sqlmine_user_terms; __sqlmine_trained, the UDF's answer; and __sqlmine_classes, which raises any error. -#}
+{% macro training_table(function) -%}
+__sqlmine_cases AS NOT MATERIALIZED (FROM {{ relation("src") }}),
+
+__sqlmine_training AS NOT MATERIALIZED (
+    FROM (
+        SELECT
+            {{ named_column("target") }} AS __sqlmine_target,
+            COLUMNS(lambda __name: NOT list_contains({{ listed("exclude_cols") }} || [lower(target::VARCHAR)], lower(__name)))
+        FROM {{ with_absent("__sqlmine_cases") }}
+    )
+    WHERE {{ is_known("__sqlmine_target") }}
+),
+
+__sqlmine_features AS MATERIALIZED (
+    SELECT *, {{ is_number_type("type") }} AS is_number, list_contains({{ listed("category_cols") }}, lower(name)) AS is_listed,
+        is_number AND NOT is_listed AS is_measure
+    FROM (
+        SELECT generate_subscripts(names, 1) AS position, unnest(names) AS name, unnest(types) AS type
+        FROM (SELECT list(column_name)[2:] AS names, list(column_type)[2:] AS types FROM (DESCRIBE __sqlmine_training))
+    )
+),
+
+{{ given_terms(function) }},
+
+__sqlmine_placed_terms AS (
+    SELECT position, name AS attribute, label, a, b, c, d
+    FROM __sqlmine_given_terms LEFT JOIN __sqlmine_features ON lower(name) = lower(attribute),
+        (SELECT list(lower(column_name)) AS known, string_agg(column_name, ', ') AS shown FROM (DESCRIBE __sqlmine_cases))
+    WHERE CASE
+        {{ refuse_misplaced_terms(function) }}
+        ELSE is_measure AND has_corners
+    END
+),
+
+__sqlmine_unplaced_terms AS (
+    SELECT 0 AS position, '' AS attribute, '' AS label, 0e0 AS a, 0e0 AS b, 0e0 AS c, 0e0 AS d LIMIT 0
+),
+
+__sqlmine_user_terms AS MATERIALIZED (
+    FROM query_table(CASE WHEN terms IS NULL THEN '__sqlmine_unplaced_terms' ELSE '__sqlmine_placed_terms' END)
+),
+
+-- A list for each column, since that is how the search reads them. Fractions go as numbers even if they are categories.
+{% set is_listed = "list_contains(" ~ listed("category_cols") ~ ", lower(alias(" ~ cell ~ ")))" %}
+{% set element = "list_extract(" ~ cell ~ ", 1)" %}
+{% set goes_as_numbers = "(" ~ holds_fractions(element) ~ " OR " ~ holds_numbers(element) ~ " > " ~ is_listed ~ ")" %}
+__sqlmine_lists AS (
+    SELECT
+        __sqlmine_target AS targets,
+        list_value(UNPACK(CASE WHEN {{ goes_as_numbers }} THEN try_cast({{ cell }} AS DOUBLE[]) END)) AS numbers,
+        list_value(UNPACK(CASE
+            WHEN {{ goes_as_numbers }} OR alias({{ cell }}) = '__sqlmine_absent' THEN NULL ELSE {{ cell }}::VARCHAR[]
+        END)) AS texts
+    FROM (SELECT list(COLUMNS(*)) FROM __sqlmine_training)
+),
+
+__sqlmine_trained AS MATERIALIZED (
+    SELECT answer, list_select(targets, coalesce((answer ->> '$.classes[*].row')::BIGINT[], [])) AS classes
+    FROM (
+        SELECT targets, __sqlmine_train(
+            json_object(
+                'function', '{{ function.name }}',
+                'threads', current_setting('threads'),
+                'memory_limit', try(parse_formatted_bytes(current_setting('memory_limit'))),
+                {% for name in ["target", "method", "max_rules", "max_length", "sample_rows"] %}
+                '{{ name }}', {{ name }}::VARCHAR,
+                {% endfor %}
+                'terms', (SELECT list(__term ORDER BY position, b NULLS FIRST, c, label) FROM __sqlmine_user_terms AS __term),
+                'columns', (
+                    SELECT list({name: name, is_measure: is_measure, may_be_numbers: type = 'VARCHAR' AND NOT is_listed} ORDER BY position)
+                    FROM __sqlmine_features
+                )
+            ),
+            targets::VARCHAR[],
+            numbers,
+            texts
+        ) AS answer
+        FROM __sqlmine_lists
+        WHERE {% call guard(function, "__sqlmine_cases") %}
+            {{ refuse_unknown_columns(function) }}
+            {{ refuse_bad_labels(function) }}
+            {% for name in ["max_rules", "min_support", "min_confidence"] %}
+            {% call refuse(function, name ~ " IS NULL") %}'{{ name }} := NULL is not valid. Give a number, or leave it out.'{% endcall %}
+            {% endfor %}
+        {% endcall %}
+    )
+    WHERE CASE WHEN (answer ->> 'error') IS NULL THEN true ELSE {% call fail(function) %}answer ->> 'error'{% endcall %} END
+),
+
+__sqlmine_classes AS MATERIALIZED (
+    SELECT *, row_number() OVER (ORDER BY class) AS class_number, size / sum(size) OVER () AS prior
+    FROM (
+        SELECT
+            unnest(classes) AS class,
+            generate_subscripts(classes, 1) AS key,
+            unnest((answer ->> '$.classes[*].count')::BIGINT[]) AS size
+        FROM __sqlmine_trained
+    )
+)
+{%- endmacro %}
