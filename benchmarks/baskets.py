@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from operator import itemgetter
 
 import duckdb
 import fim
@@ -118,11 +119,10 @@ def _pyfim_job(case: Case) -> Job:
     return case.pyfim_jobs()[0]
 
 
-def _check(case: Case, pyfim: Job) -> None:
+def _check(case: Case, rows: list[tuple]) -> None:
     ours = case.totals()
     agree(case.name, ours, case.known or ours)
-    rows = pyfim()
-    theirs = len(rows), sum(row[-1] for row in rows)
+    theirs = len(rows), sum(map(itemgetter(-1), rows))
     # pyfim leaves out the one itemset that is made of the items that every basket holds.
     total = case.con.sql("SELECT count(DISTINCT tid) FROM t").fetchall()[0][0]
     agree(case.name, ours, theirs if ours[0] == theirs[0] else (theirs[0] + 1, theirs[1] + total))
@@ -134,8 +134,8 @@ def against_pyfim(report: Report, cases: list[Case], each: float = 0, mean: floa
     ratios = []
     for case in (case for case in cases if report.wants(case.name)):
         jobs, job = case.pyfim_jobs(), to_arrow(case.con, case.query)
-        _check(case, jobs[0])
-        theirs, ours = best_seconds(*jobs, touch=case.touch), best_seconds(job, touch=case.touch)
+        theirs = best_seconds(*jobs, touch=case.touch, check=partial(_check, case))
+        ours = best_seconds(job, touch=case.touch)
         ratios.append(theirs / ours)
         more: list[object] = [None] * 3
         if not report.brief:

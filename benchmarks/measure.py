@@ -3,21 +3,25 @@
 import gc
 import math
 import multiprocessing
+import os
 import re
+import signal
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import numpy as np
 
 Job = Callable[[], object]
 REPEATS = 3
+_TRIAL_MARGIN = 1.25
 
 
-def seconds(job: Job, touch: int = 0) -> float:
+def seconds(job: Job, touch: int = 0, check: Callable[[Any], None] | None = None) -> float:
     """One run, with the collector off. Freeing the result is not counted.
 
     A virtual machine may hand freed memory back to its host, and then the first touch of a page costs eight times
@@ -29,17 +33,33 @@ def seconds(job: Job, touch: int = 0) -> float:
         start = time.perf_counter()
         result = job()
         elapsed = time.perf_counter() - start
+        if check:
+            check(result)
         del result
         return elapsed
     finally:
         gc.enable()
 
 
-def best_seconds(*jobs: Job, touch: int = 0) -> float:
-    """The best of three runs of the fastest of these jobs. Checking the answers beforehand is what warms them."""
-    firsts = [seconds(job, touch) for job in jobs]
-    contenders = [job for job, first in zip(jobs, firsts, strict=True) if first <= 1.5 * min(firsts)]
-    return min(*firsts, *(seconds(job, touch) for job in contenders for _ in range(REPEATS - 1)))
+def best_seconds(*jobs: Job, touch: int = 0, check: Callable[[Any], None] | None = None) -> float:
+    """The best of three runs of the fastest of these jobs. `check` gets the first job's first result."""
+    best = min(seconds(jobs[0], touch, check), *(seconds(jobs[0], touch) for _ in range(REPEATS - 1)))
+    for job in jobs[1:]:
+        if _ends_within(job, _TRIAL_MARGIN * best + 0.1, touch):
+            best = min(best, best_seconds(job, touch=touch))
+    return best
+
+
+def _ends_within(job: Job, limit: float, touch: int) -> bool:
+    """Tries a rival job in a child process, since the slower of two miners can take minutes."""
+    np.ones(touch, np.uint8)
+    if (child := os.fork()) == 0:
+        try:
+            signal.setitimer(signal.ITIMER_REAL, limit)
+            seconds(job, check=lambda _: os._exit(0))
+        finally:
+            os._exit(1)
+    return os.waitpid(child, 0)[1] == 0
 
 
 def to_arrow(con: duckdb.DuckDBPyConnection, query: str) -> Job:

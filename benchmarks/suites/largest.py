@@ -19,8 +19,8 @@ def run(report: Report) -> None:
         if case.function == "frequent_itemsets" and _LARGE < case.known[0] < DEFAULT_MAX_RESULTS:
             jobs = _rusket_jobs(case)
             agree(case.name, case.totals(), case.known)
-            agree(case.name, case.known[0], len(jobs[0]()[0]))
-            theirs = best_seconds(*jobs, touch=case.touch)
+            # One at a time: its threads would not survive the child process in which a rival is tried.
+            theirs = min(best_seconds(job, touch=case.touch, check=partial(_check, case)) for job in jobs)
             ours = best_seconds(to_arrow(case.con, case.query), touch=case.touch)
             report.row(case.name, case.known[0], theirs, ours, report.at_least(theirs / ours, 1))
 
@@ -29,6 +29,10 @@ def run(report: Report) -> None:
         if case.known[0] >= DEFAULT_MAX_RESULTS or case.max_consequent_length != "1":
             agree(case.name, case.totals(), case.known)
             report.row(case.name, case.known[0], seconds(case.totals))
+
+
+def _check(case: Case, arrays: tuple[np.ndarray, ...]) -> None:
+    agree(case.name, case.known, (len(arrays[0]), int(arrays[0].sum())))
 
 
 def _rusket_jobs(case: Case) -> list[Job]:
