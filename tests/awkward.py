@@ -17,9 +17,9 @@ AWKWARD_ITEMS = [
 ]
 
 
-def save_awkward_lines(name="awkward.csv"):
+def save_awkward_lines(name="awkward.csv", items=AWKWARD_ITEMS):
     """Each item sells with tea, and nothing else does."""
-    lines = [(tid, item) for tid, awkward in enumerate(AWKWARD_ITEMS) for item in (awkward, "tea")]
+    lines = [(tid, item) for tid, awkward in enumerate(items) for item in (awkward, "tea")]
     with open(name, "w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([("tid", "item"), *lines])
     return name

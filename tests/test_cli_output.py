@@ -77,7 +77,7 @@ def test_a_refused_run_changes_no_file(arguments, words):
 
 
 def test_a_failed_write_keeps_the_old_file_and_stores_no_table(monkeypatch):
-    def fill_the_disk(con, order, form, file):
+    def fill_the_disk(con, order, form, file, escapes):
         file.write(b"half")
         raise OSError(28, "No space left on device")
 

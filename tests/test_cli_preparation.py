@@ -24,7 +24,7 @@ def test_fuzzify_with_its_options():
 def test_columns_named_like_those_of_an_item_table_stay_numbers(tmp_path):
     (tmp_path / "t.csv").write_text("item;attribute\n1,5;1\n2,5;2\n3,50;3\n")
     assert counts("t.csv --fuzzify --decimal , --method uniform")["attribute=high", "item=high"] == 1
-    assert "--decimal ," in fail("frequent-itemsets t.csv --fuzzify --delimiter ';'")
+    assert "--decimal ," in fail("frequent-itemsets t.csv --fuzzify --delimiter ';' --decimal .")
 
 
 def test_padded_and_signed_numbers_are_numbers_but_codes_are_not(tmp_path):

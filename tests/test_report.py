@@ -85,7 +85,7 @@ def test_rules_can_be_read_sorted_and_searched(show):
     assert page.input_value("#search") == "tonic"
 
 
-@pytest.mark.parametrize("saved", ["rules.csv", "rules.parquet"])
+@pytest.mark.parametrize("saved", ["rules.csv", "rules.json"])
 def test_items_stay_text(show, saved):
     succeed("association-rules --min-count 1 -o", saved, save_awkward_lines())
     page = show("report", saved, "--title", AWKWARD_ITEMS[0])

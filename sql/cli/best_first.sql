@@ -2,6 +2,9 @@
 {% set leverage = "count * total::HUGEINT - antecedent_count * 1::HUGEINT * consequent_count" %}
 {% if measures %}
 ORDER BY
+{% if group %}
+    {{ group | identifier }} NULLS LAST,
+{% endif %}
 {% for measure in measures %}
     {{ leverage if measure == "leverage" else measure | identifier }} DESC{{ "," if lists or not loop.last }}
 {% endfor %}

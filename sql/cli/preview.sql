@@ -13,4 +13,11 @@ SELECT
     {%- endif %},
     {% endif %}
 {% endfor %}
-FROM (FROM {{ result }} {{ order }} LIMIT {{ limit | literal }})
+FROM (
+    FROM {{ result }}
+{% if view.group %}
+    QUALIFY row_number() OVER (PARTITION BY {{ view.group | identifier }} {{ view.order }}) <= {{ each | literal }}
+{% endif %}
+    {{ view.order }}
+    LIMIT {{ limit | literal }}
+)

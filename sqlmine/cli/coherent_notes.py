@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from sqlmine.cli.call import Call
 from sqlmine.cli.console import counted
 from sqlmine.cli.database import Connection, column_types, first_row, result_size
-from sqlmine.cli.sources import Source
+from sqlmine.cli.source import Source
 
 _FEW_RULES = 10
 

@@ -22,6 +22,11 @@ def note(text: str) -> None:
     click.secho(printable(text), err=True, dim=True)
 
 
+def show_text(text: str) -> None:
+    """Print text that is to be copied: exactly in a pipe, and on a terminal with nothing that it would act on."""
+    click.echo("\n".join(map(printable, text.split("\n"))) if sys.stdout.isatty() else text, color=True)
+
+
 @contextmanager
 def activity(text: str) -> Iterator[None]:
     """Tell a terminal what is under way, on a line that is wiped afterwards."""

@@ -8,6 +8,7 @@ import click
 from sqlmine.cli.database import RESULT, Connection, Database, run, sql_text
 from sqlmine.cli.errors import Failure, explaining
 from sqlmine.cli.output import Output
+from sqlmine.cli.view import View
 
 _ROWS_SHOWN = 6
 _TABLES = ("orders", "sales", "products")
@@ -63,5 +64,5 @@ def _show_step(con: Connection, caption: str, query: str) -> None:
     click.secho(caption + "\n", bold=True)
     click.secho(indent(query, "  ") + "\n", fg="cyan")
     run(con, "load", table=RESULT, query=query)
-    print_table(con, limit=_ROWS_SHOWN, advice="")
+    print_table(con, View(), limit=_ROWS_SHOWN, advice="")
     click.echo()

@@ -1,8 +1,10 @@
 """Makes a command out of a function's declaration."""
 
+import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
@@ -11,18 +13,25 @@ from sqlmine.catalogue import FUNCTIONS
 from sqlmine.cli import options
 from sqlmine.cli.call import Call
 from sqlmine.cli.coherent_notes import coherent_notes
-from sqlmine.cli.console import activity, counted, note
-from sqlmine.cli.csv_source import CsvOptions, KnownColumns
+from sqlmine.cli.console import activity, counted, note, show_text
+from sqlmine.cli.csv_layout import CsvOptions
 from sqlmine.cli.database import RESULT, Connection, Database, first_row, result_size, run
 from sqlmine.cli.errors import Failure, explaining
-from sqlmine.cli.notes import result_notes, source_notes
+from sqlmine.cli.files import FILE_KINDS, STANDARD_INPUT
+from sqlmine.cli.notes import source_notes
 from sqlmine.cli.output import Output
 from sqlmine.cli.preparation import chosen_preparation, preparation_options, prepared
-from sqlmine.cli.sources import FILE_KINDS, Source, filtered, open_source, with_expression
+from sqlmine.cli.source import Source
+from sqlmine.cli.sources import filtered, open_source, with_expression
 from sqlmine.cli.term_notes import term_notes
+from sqlmine.cli.thresholds import empty_result_notes
+from sqlmine.cli.view import View
 from sqlmine.declaration import Function, Relation
 
-_SOURCE_HELP = f"SOURCE is a {FILE_KINDS} file, a query that starts with SELECT, FROM or WITH, or a table of --db."
+_SOURCE_HELP = (
+    f"SOURCE is a {FILE_KINDS} file, - for CSV on standard input, a query that starts with SELECT, FROM or WITH, "
+    "or a table of --db."
+)
 
 
 @dataclass(frozen=True)
@@ -63,10 +72,9 @@ def _run(function: Function, show_sql: bool, where: str | None = None, **typed: 
     if storage.into and not database.db:
         raise Failure("--into needs --db, the DuckDB file to store the table in.")
     calls = (call, step) if step else (call,)
-    paths = [path for each in calls for path in each.relations.values()]
-    output.check(inputs=[database.db, typed[function.parameters[0].name], *paths])
-    if function.keeps_types:
-        output.check_keeps_types()
+    paths = [typed[function.parameters[0].name], *(path for each in calls for path in each.other_relations.values())]
+    _check_files(function, output, [database.db, *paths])
+    csv = replace(csv, is_one_of_several=len(paths) > 1)
 
     needed = FUNCTIONS.keys() & {each.function.name for each in calls}
     with explaining(function=function), database.open(bool(storage.into), needed) as con:
@@ -79,11 +87,21 @@ def _run(function: Function, show_sql: bool, where: str | None = None, **typed: 
         for name, expression in call.expressions.items():
             sources["src"] = with_expression(con, sources["src"], options.option_name(name), expression)
         if show_sql:
-            click.echo(call.query(sources, standalone=True) + ";")
+            show_text(call.query(sources, standalone=True) + ";")
             if not (storage.into or output.output):
                 return
         _mine(con, call, sources)
-        _deliver(con, call, storage, output)
+        _deliver(con, call, storage, output, _view(call, typed))
+
+
+def _check_files(function: Function, output: Output, inputs: list[str | Path | None]) -> None:
+    output.check(inputs)
+    if function.keeps_types:
+        output.check_keeps_types()
+    if function.parameters[0].name != "rules":  # Otherwise the result has that table's columns too.
+        output.check_columns(function.columns)
+    if inputs.count(STANDARD_INPUT) > 1:
+        raise Failure("standard input can be read only once. Give the other table as a file.")
 
 
 def _open_sources(con: Connection, call: Call, csv: CsvOptions, where: str | None) -> dict[str, Source]:
@@ -95,12 +113,11 @@ def _open_sources(con: Connection, call: Call, csv: CsvOptions, where: str | Non
 
 
 def _open_other_relations(con: Connection, call: Call, csv: CsvOptions) -> dict[str, Source]:
-    """--where, --skip and the required columns are about the data, not about a second relation."""
-    known = KnownColumns(holding_names={*call.known_columns.holding_names, "attribute", "label"})
+    """--where, --delimiter, --skip and --sheet are about the data, not about a second relation."""
+    shared = replace(csv, delimiter=None, skip=None, sheet=None)
     return {
-        name: open_source(con, name, text, CsvOptions(decimal=csv.decimal, encoding=csv.encoding), known)
-        for name, text in call.relations.items()
-        if name != call.function.parameters[0].name
+        name: open_source(con, name, text, shared, call.known_columns_of(name))
+        for name, text in call.other_relations.items()
     }
 
 
@@ -109,15 +126,24 @@ def _mine(con: Connection, call: Call, sources: Mapping[str, Source]) -> None:
         run(con, "load", table=RESULT, query=call.query(sources))
     data = sources.get(call.function.parameters[0].name)
     about_data = (*source_notes(con, call, data), *term_notes(con, call, sources)) if data else ()
-    for text in (*about_data, *result_notes(call, result_size(con))):
+    for text in (*about_data,):
+        note(text)
+    for text in () if result_size(con) else empty_result_notes(con, call, sources):
         note(text)
     for text in coherent_notes(con, call, sources):
         note(text)
 
 
-def _deliver(con: Connection, call: Call, storage: _Storage, output: Output) -> None:
+def _view(call: Call, typed: Mapping[str, Any]) -> View:
+    title = call.function.name.replace("_", " ").capitalize()
+    if os.path.exists(data := typed[call.function.parameters[0].name]):
+        title += f": {os.path.basename(data)}"
+    return View(call.order, call.group, title, typed.get("rank_by"))
+
+
+def _deliver(con: Connection, call: Call, storage: _Storage, output: Output, view: View) -> None:
     if not storage.into:
-        output.write(con, call.order)
+        output.write(con, view)
         if call.function.keeps_types and not output.output:
             note(
                 "This output is only for reading. To use the model, write it with -o model.parquet, or --into a table."
@@ -127,6 +153,6 @@ def _deliver(con: Connection, call: Call, storage: _Storage, output: Output) -> 
     con.begin()
     run(con, "store", table=storage.into, replace=storage.replace, order=call.order)
     if output.output or output.format:
-        output.write(con, call.order)
+        output.write(con, view)
     con.commit()
     note(f"Stored {counted(result_size(con), 'row')} in the table {storage.into}.")

@@ -1,6 +1,7 @@
 """A declared parameter as a command-line option, and the options that commands share."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import fields
 from decimal import Decimal
 from pathlib import Path
@@ -22,6 +23,11 @@ OUTPUT_OPTIONS = (
         "(each may add .gz) or .parquet.",
     ),
     click.Option(["--format"], type=click.Choice(FORMATS), help="Default: table on a terminal, csv in a pipe."),
+    click.Option(
+        ["--formulas"],
+        type=click.Choice(["escape", "keep"]),
+        help="In CSV and TSV, whether text such as =A1 gets a ' before it. Default: escape in a file, keep in a pipe.",
+    ),
 )
 DATABASE_OPTIONS = (
     click.Option(
@@ -40,7 +46,7 @@ RESULT_OPTIONS = (
 SOURCE_OPTIONS = (
     click.Option(["--where"], metavar="CONDITION", help="Read only the rows that meet this SQL condition."),
     click.Option(["--delimiter"], metavar="TEXT", help="What separates a CSV's columns. Default: detected."),
-    click.Option(["--decimal"], type=click.Choice([".", ","]), default=".", help="A CSV's decimal mark. Default: ."),
+    click.Option(["--decimal"], type=click.Choice([".", ","]), help="A CSV's decimal mark. Default: detected."),
     click.Option(
         ["--skip"],
         type=click.IntRange(0),
@@ -48,6 +54,7 @@ SOURCE_OPTIONS = (
         help="The lines above a CSV's header. Default: found from the column names.",
     ),
     click.Option(["--encoding"], default="utf-8", metavar="NAME", help="utf-8 (the default), utf-16 or latin-1."),
+    click.Option(["--sheet"], metavar="NAME", help="A workbook's sheet. Default: the first."),
 )
 
 
@@ -57,6 +64,10 @@ def command_name(name: str) -> str:
 
 def option_name(name: str) -> str:
     return "--" + command_name(name)
+
+
+def as_options(values: Mapping[str, object]) -> str:
+    return " ".join(f"{option_name(name)} {value}" for name, value in values.items())
 
 
 def declared_options(function: Function) -> list[click.Parameter]:

@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BufferedIOBase
@@ -16,11 +16,12 @@ from typing import BinaryIO
 from sqlmine.cli.console import activity, counted, note
 from sqlmine.cli.database import Connection, result_size, run
 from sqlmine.cli.errors import Failure, explaining
-from sqlmine.cli.exports import EXPORTS, export_lines
-from sqlmine.cli.page import Page
+from sqlmine.cli.exports import EXPORTS, check_columns, export_lines
+from sqlmine.cli.formulas import escapes_formulas
 from sqlmine.cli.signals import scratch_folder
-from sqlmine.cli.sources import extension
+from sqlmine.cli.source import extension
 from sqlmine.cli.text_formats import write_lines, write_text
+from sqlmine.cli.view import View
 
 _FORMATS = {
     ".csv": "csv",
@@ -35,7 +36,7 @@ _FORMATS = {
     ".html": "html",
     ".parquet": "parquet",
 }
-_PLAIN_PAGE = Page()
+_AS_IT_IS = View()
 _QUOTED = re.compile(r"'([^']*)'|\"([^\"]*)\"")
 
 
@@ -43,6 +44,7 @@ _QUOTED = re.compile(r"'([^']*)'|\"([^\"]*)\"")
 class Output:
     output: Path | None = None
     format: str | None = None
+    formulas: str | None = None
 
     def check(self, inputs: Iterable[str | Path | None]) -> None:
         """Refuse a bad -o before the work is done. The inputs are paths, globs or queries."""
@@ -63,36 +65,53 @@ class Output:
                 "or store a table with --db and --into."
             )
 
-    def write(self, con: Connection, order: str = "", page: Page = _PLAIN_PAGE) -> None:
+    def check_columns(self, columns: Collection[str]) -> None:
+        """Refuse, before the work is done, a format that cannot hold a result with these columns."""
+        if (form := self._file_format(self.output) if self.output else self.format) in EXPORTS:
+            check_columns(form, columns)
+
+    def write(self, con: Connection, view: View = _AS_IT_IS) -> None:
         if self.output:
-            self._write_file(con, self.output, order, page)
+            self._write_file(con, self.output, view)
             return
         try:
-            self._print(con, order, page)
+            self._print(con, view)
         except BrokenPipeError:
             # The reader has seen enough. Python's last flush must not meet the closed pipe again.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
-    def _print(self, con: Connection, order: str, page: Page) -> None:
+    def _print(self, con: Connection, view: View) -> None:
         form = self.format or ("table" if sys.stdout.isatty() else "csv")
         if form == "table":
             from sqlmine.cli.table import print_table  # rich is slow to import.
 
-            print_table(con, order)
+            print_table(con, view)
         else:
-            _write_stream(con, order, page, form, sys.stdout.buffer)
+            self._write_stream(con, view, form, sys.stdout.buffer)
             sys.stdout.buffer.flush()
 
-    def _write_file(self, con: Connection, path: Path, order: str, page: Page) -> None:
+    def _write_file(self, con: Connection, path: Path, view: View) -> None:
         form, size = self._file_format(path), result_size(con)
         written = size
         with explaining(f"-o {path} cannot be written: "), activity("Writing"), _replacing(path) as draft:
             if form == "parquet":
-                run(con, "write_parquet", path=str(draft), order=order)
+                run(con, "write_parquet", path=str(draft), order=view.order)
             else:
                 with gzip.open(draft, "wb", 6) if path.suffix.lower() == ".gz" else draft.open("wb") as file:
-                    written = _write_stream(con, order, page, form, file)
+                    written = self._write_stream(con, view, form, file)
         note(f"Wrote {f'{written:,} of ' if written < size else ''}{counted(size, 'row')} to {path}.")
+
+    def _write_stream(self, con: Connection, view: View, form: str, file: BinaryIO | BufferedIOBase) -> int:
+        """Tells how many rows it wrote."""
+        if form == "html":
+            html, rows = view.html(con)
+            file.write(html.encode())
+            return rows
+        if form in EXPORTS:
+            write_lines(con, export_lines(con, form, view.order), file)
+        else:
+            write_text(con, view.order, form, file, escapes_formulas(con, form, self.formulas, bool(self.output)))
+        return result_size(con)
 
     def _file_format(self, path: Path) -> str:
         implied = _FORMATS.get(extension(path))
@@ -103,19 +122,6 @@ class Output:
         if form := self.format or implied:
             return form
         raise Failure(f"-o {path} does not tell the format. End it in one of {', '.join(_FORMATS)}, or add --format.")
-
-
-def _write_stream(con: Connection, order: str, page: Page, form: str, file: BinaryIO | BufferedIOBase) -> int:
-    """Tells how many rows it wrote."""
-    if form == "html":
-        html, rows = page.html(con)
-        file.write(html.encode())
-        return rows
-    if form in EXPORTS:
-        write_lines(con, export_lines(con, form, order), file)
-    else:
-        write_text(con, order, form, file)
-    return result_size(con)
 
 
 def _files_named_in(text: str) -> Iterator[str]:

@@ -12,7 +12,7 @@ from sqlmine.cli.console import activity, note
 from sqlmine.cli.database import Connection, run, sql_text
 from sqlmine.cli.errors import Failure, explaining
 from sqlmine.cli.notes import source_notes
-from sqlmine.cli.sources import Source
+from sqlmine.cli.source import Source
 from sqlmine.cli.term_notes import term_notes
 from sqlmine.declaration import Function, Parameter
 

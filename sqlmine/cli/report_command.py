@@ -7,12 +7,14 @@ import click
 
 from sqlmine import report as pages
 from sqlmine.cli import options
-from sqlmine.cli.csv_source import CsvOptions, KnownColumns
+from sqlmine.cli.console import note
+from sqlmine.cli.csv_layout import CsvOptions, KnownColumns
 from sqlmine.cli.database import RESULT, Database, run, sql_text
 from sqlmine.cli.errors import Failure, explaining
 from sqlmine.cli.output import Output
-from sqlmine.cli.page import Page
-from sqlmine.cli.sources import extension, filtered, open_source
+from sqlmine.cli.source import extension
+from sqlmine.cli.sources import filtered, open_source
+from sqlmine.cli.view import View
 from sqlmine.results import KINDS
 
 _COLUMNS = KnownColumns(
@@ -52,5 +54,7 @@ def report(
         source = open_source(con, "result", result, options.gather(CsvOptions, typed), _COLUMNS)
         source = filtered(con, source, where) if where else source
         run(con, "load", table=RESULT, query=sql_text("kept_rows", source=source))
+        for text in source.notes:
+            note(text)
         heading = title or source.label + (f" where {where}" if where else "")
-        file.write(con, page=Page(heading, rank_by, max_rows))
+        file.write(con, View(title=heading, rank_by=rank_by, max_rows=max_rows))

@@ -5,50 +5,30 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import replace
 
 import duckdb
 
 from sqlmine.cli.console import activity
-from sqlmine.cli.csv_source import CsvOptions, KnownColumns, load_csv
+from sqlmine.cli.csv_layout import CsvOptions, KnownColumns
 from sqlmine.cli.database import Connection, column_types, run, sql_text
 from sqlmine.cli.errors import Failure, explaining, reason
+from sqlmine.cli.files import FILE_KINDS, STANDARD_INPUT, open_file
+from sqlmine.cli.source import Source, loaded_query
 
 _QUERY = re.compile(r"[\s(]*(select|from|with)[\s(*'\"]", re.IGNORECASE)
-# The function that reads each kind of file. Any other kind is CSV.
-_READERS = {".parquet": "read_parquet", ".dat": "read_fimi", ".cxt": "read_cxt"}
-_NOT_CSV = (".json", ".jsonl", ".ndjson", ".xls", ".xlsx", ".ods", ".zip")
-FILE_KINDS = "CSV, TSV, Parquet, .dat or .cxt"
-_DATABASES = (".db", ".duckdb")
-
-
-@dataclass(frozen=True)
-class Source:
-    label: str
-    # Gives the rows on any sqlmine connection.
-    query: str
-    # Gives them on this one, without reading a slow source a second time.
-    loaded: str
-    notes: list[str] = field(default_factory=list)
-    where: str | None = None
-
-
-def extension(path: Path) -> str:
-    """The extension that tells the format, whether or not the file is compressed."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
 def open_source(con: Connection, name: str, text: str, csv: CsvOptions, known: KnownColumns) -> Source:
     """`name` is the parameter that was given `text`."""
     table = f"__sqlmine_loaded_{name}"
     with activity("Reading"):
-        if _is_file(text):
+        if text == STANDARD_INPUT or _is_file(text):
             with explaining(f"{text} cannot be read: "):
-                return _open_file(con, text, table, csv, known)
+                return open_file(con, text, table, csv, known)
         if _QUERY.match(text):
             with explaining("the source query failed: "):
-                return _load(con, "the query", text.strip().rstrip("; \n"), table)
+                return loaded_query(con, "the query", text.strip().rstrip("; \n"), table)
         return _open_table(con, text)
 
 
@@ -87,29 +67,6 @@ def _is_file(text: str) -> bool:
     if os.path.exists(text):
         return not os.path.isdir(text)
     return text.endswith(".parquet") and bool(glob.glob(text, recursive=True))
-
-
-def _open_file(con: Connection, path: str, table: str, csv: CsvOptions, known: KnownColumns) -> Source:
-    kind, label = extension(Path(path)), Path(path).name
-    if kind in _DATABASES:
-        raise Failure(f"{path} is a database. Give it as --db, and one of its tables as the source.")
-    if kind in _NOT_CSV:
-        raise Failure(f"{path} is not a {FILE_KINDS} file. Save it as one, or give a query that reads it.")
-    if Path(path).is_fifo() or Path(path).is_char_device():
-        raise Failure(f"{path} is a stream, which can be read only once. Save it to a file first.")
-    if kind not in _READERS:
-        query, notes = load_csv(con, path, table, csv, known)
-        return Source(label, query, sql_text("table", name=table), notes)
-    query = sql_text("read_file", reader=_READERS[kind], path=path, encoding=csv.encoding if kind == ".cxt" else None)
-    if kind != ".parquet":
-        return _load(con, label, query, table)
-    column_types(con, query)  # Fails here if it is not Parquet. Its columns are then read as they are needed.
-    return Source(label, query, query)
-
-
-def _load(con: Connection, label: str, query: str, table: str) -> Source:
-    run(con, "load", table=table, query=query)
-    return Source(label, query, sql_text("table", name=table))
 
 
 def _open_table(con: Connection, text: str) -> Source:

@@ -9,9 +9,11 @@ from rich.text import Text
 
 from sqlmine.catalogue.common import RULE_SHAPE
 from sqlmine.cli.console import counted, printable
-from sqlmine.cli.database import Connection, result_size, result_types, run
+from sqlmine.cli.database import Connection, first_row, result_size, result_types, run
+from sqlmine.cli.view import View
 
 _ROWS_SHOWN = 20
+_LEAST_OF_A_GROUP = 2
 _ADVICE = " For all of them, add -o FILE or use a pipe."
 _SIDES = ("antecedent", "consequent")
 # A rule's text, support, confidence and lift already tell these.
@@ -21,9 +23,11 @@ _COHERENT_DETAILS = ("sign", "level", "q1", "q2", "q3", "q4")
 _ON_REQUEST = ("extent", "parents")
 
 
-def print_table(con: Connection, order: str = "", limit: int = _ROWS_SHOWN, advice: str = _ADVICE) -> None:
+def print_table(con: Connection, view: View, limit: int = _ROWS_SHOWN, advice: str = _ADVICE) -> None:
     types = result_types(con)
-    rows = run(con, "preview", columns=types, order=order, limit=limit).fetchall()
+    (groups,) = first_row(con, "count_groups", group=view.group) if view.group else (1,)
+    each = max(limit // max(groups, 1), _LEAST_OF_A_GROUP)
+    rows = run(con, "preview", columns=types, view=view, each=each, limit=limit).fetchall()
     columns = {name: [row[place] for row in rows] for place, name in enumerate(types)}
     for name in _ON_REQUEST:
         if "concept_id" in columns and name in columns and all(value is None for value in columns[name]):
@@ -40,12 +44,15 @@ def print_table(con: Connection, order: str = "", limit: int = _ROWS_SHOWN, advi
     console = Console(highlight=False)
     console.print(table)
     size = result_size(con)
-    footer = f"The first {len(rows)} of {size:,} rows.{advice}" if len(rows) < size else counted(size, "row") + "."
+    shown = f"The first {len(rows)} of {size:,} rows"
+    if groups > 1:
+        shown = f"{len(rows)} of {size:,} rows in {groups:,} groups: at most the best {each} of each"
+    footer = f"{shown}.{advice}" if len(rows) < size else counted(size, "row") + "."
     console.print(Text(footer, style="dim"))
 
 
 def _as_rules(columns: dict[str, list]) -> dict[str, list]:
-    hidden = (*_SIDES, *(_RULE_DETAILS if columns.keys() >= RULE_SHAPE.keys() else ()))
+    hidden = ("consequent", *(_RULE_DETAILS if columns.keys() >= RULE_SHAPE.keys() else ()))
     hidden += _COHERENT_DETAILS if columns.keys() >= set(_COHERENT_DETAILS) else ()
     signs = columns.get("sign", [None] * len(columns["consequent"]))
     rules = [
@@ -53,7 +60,8 @@ def _as_rules(columns: dict[str, list]) -> dict[str, list]:
         for left, right, sign in zip(*(columns[side] for side in _SIDES), signs, strict=True)
     ]
     title = "antecedent → consequent" if "rule" in columns else "rule"
-    return {title: rules} | {name: values for name, values in columns.items() if name not in hidden}
+    shown = columns | {"antecedent": rules}
+    return {title if name == "antecedent" else name: values for name, values in shown.items() if name not in hidden}
 
 
 def _items(items: list[str | None] | None) -> str:

@@ -7,7 +7,7 @@ from sqlmine.catalogue.fuzzy import FUZZIFY, FUZZY_TERMS
 from sqlmine.cli.call import Call
 from sqlmine.cli.console import counted
 from sqlmine.cli.database import Connection, run
-from sqlmine.cli.sources import Source
+from sqlmine.cli.source import Source
 from sqlmine.templates import identifier
 
 _COLUMNS_SHOWN = 20

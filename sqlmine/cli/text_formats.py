@@ -11,10 +11,11 @@ from sqlmine.cli.database import Connection, first_row, result_types, sql_text
 _BATCH_ROWS = 65_536
 
 
-def write_text(con: Connection, order: str, form: str, file: BinaryIO | BufferedIOBase) -> None:
+def write_text(con: Connection, order: str, form: str, file: BinaryIO | BufferedIOBase, escapes: bool) -> None:
+    """`escapes` puts a ' before each formula."""
     columns = result_types(con)
-    file.write(first_row(con, "text/header", form=form, columns=columns)[0].encode())
-    chunks = _chunks(con.sql(sql_text("text/rows", form=form, columns=columns, order=order)))
+    file.write(first_row(con, "text/header", form=form, columns=columns, escapes=escapes)[0].encode())
+    chunks = _chunks(con.sql(sql_text("text/rows", form=form, columns=columns, escapes=escapes, order=order)))
     if form == "json":
         # Each row starts with a comma, which the first must lose.
         file.write(next(chunks, b",")[1:])

@@ -1,8 +1,12 @@
-{#- For each text column, DOUBLE if it holds only numbers, or NULL. A leading zero or a 16th digit marks a code. -#}
+{#- For each text column, a type of number if it holds only those, or NULL. A leading zero or a 16th digit marks a code. -#}
+{% set whole = "[-+]?(0|[1-9][0-9]{0,14})" %}
 SELECT
 {% for column in columns %}
     (
-        SELECT CASE WHEN bool_and(regexp_full_match(value, '(?i)nan|[-+]?(0|[1-9][0-9]{0,14})(\.[0-9]+)?(e[-+]?[0-9]{1,2})?')) THEN 'DOUBLE' END
+        SELECT CASE
+            WHEN bool_and(regexp_full_match(value, '{{ whole }}')) THEN 'BIGINT'
+            WHEN bool_and(regexp_full_match(value, '(?i)nan|{{ whole }}([{{ csv.decimal }}][0-9]+)?(e[-+]?[0-9]{1,2})?')) THEN 'DOUBLE'
+        END
         FROM (SELECT DISTINCT {{ column | identifier }} AS value FROM {{ table | identifier }})
     ),
 {% endfor %}

@@ -1,12 +1,14 @@
-{#- Reads with nothing left to detect. Text loses the spaces around it, and the columns in `types` are cast. -#}
+{#- Reads with nothing left to detect. Text loses the spaces around it, and may then get a narrower type. -#}
+{% from "cli/csv/narrow.sql" import narrow %}
 SELECT
-{% for name, type in csv.columns.items() %}
+{% for name, type in csv.columns.items() if name not in csv.empty_columns %}
 {% set column = name | identifier %}
-        {%+ if type == "VARCHAR" %}nullif(trim({{ column }}), ''){{ "::" ~ types[name] if name in types }} AS {% endif %}{{ column }}{{ "," if not loop.last }}
+{% set text = "nullif(trim(" ~ column ~ "), '')" %}
+        {%+ if type == "VARCHAR" %}{{ narrow(text, csv.narrowed[name], csv) if name in csv.narrowed else text }} AS {% endif %}{{ column }}{{ "," if not loop.last }}
 {% endfor %}
     FROM read_csv(
-        {{ csv.path | literal }}, auto_detect := false, header := true, skip := {{ csv.skip | literal }},
-        delim := {{ csv.delimiter | literal }}, quote := '"', escape := '"', decimal_separator := {{ csv.options.decimal | literal }}, encoding := {{ csv.options.encoding | literal }},
+        {{ path | literal }}, auto_detect := false, header := true, skip := {{ csv.skip | literal }},
+        delim := {{ csv.delimiter | literal }}, quote := '"', escape := '"', decimal_separator := {{ csv.decimal | literal }}, encoding := {{ csv.encoding | literal }},
 {% if csv.date_format %}
         dateformat := {{ csv.date_format | literal }},
 {% endif %}
@@ -22,3 +24,6 @@ SELECT
             {%- for name, type in csv.columns.items() %}{{ name | literal }}: {{ type | literal }}{{ ", " if not loop.last }}{% endfor -%}
         }
     )
+{% if csv.empty_rows %}
+    WHERE trim(concat(*COLUMNS(*))) <> ''
+{% endif %}

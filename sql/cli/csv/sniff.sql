@@ -6,5 +6,5 @@ FROM sniff_csv(
 {% if options.delimiter %}
     delim := {{ options.delimiter | literal }},
 {% endif %}
-    decimal_separator := {{ options.decimal | literal }}, encoding := {{ options.encoding | literal }}
+    decimal_separator := {{ (options.decimal or '.') | literal }}, encoding := {{ options.encoding | literal }}
 )

@@ -5,7 +5,7 @@ SELECT
 {% elif form == "jsonl" %}
     ''
 {% else %}
-    {% call(name) line(form, columns, is_header=true) %}{{ name | literal }}{% endcall %}
+    {% call(name) line(form, columns, escapes, is_header=true) %}{{ name | literal }}{% endcall %}
     {% if form == "markdown" %}
     || '|' || repeat(' --- |', {{ columns | length }}) || chr(10)
     {% endif %}

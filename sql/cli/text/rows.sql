@@ -12,7 +12,7 @@ SELECT concat(
 )
 FROM (SELECT to_json(__sqlmine_row)::VARCHAR AS json FROM (FROM {{ result }} {{ order }}) AS __sqlmine_row)
 {% else %}
-SELECT {% call(name) line(form, columns) %}{{ name | identifier }}{% endcall %}
+SELECT {% call(name) line(form, columns, escapes) %}{{ name | identifier }}{% endcall %}
 
 FROM (
     SELECT

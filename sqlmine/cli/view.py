@@ -1,4 +1,4 @@
-"""Writes the result as the report's page."""
+"""How a result's rows are ordered and shown."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,12 @@ from sqlmine.cli.exports import exportable
 
 
 @dataclass(frozen=True)
-class Page:
+class View:
+    # An ORDER BY clause, or nothing.
+    order: str = ""
+    # The column of group_col.
+    group: str | None = None
+    # The rest is for the report's page.
     title: str = "Results"
     rank_by: str | None = None
     max_rows: int = report.MAX_ROWS

@@ -1,0 +1,3 @@
+SELECT true FROM (
+{{ query }}
+) LIMIT 1

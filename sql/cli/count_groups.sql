@@ -1,0 +1,1 @@
+SELECT count(*) FROM (SELECT DISTINCT {{ group | identifier }} FROM {{ result }})

@@ -1,0 +1,1 @@
+SELECT {% for column in columns %}count({{ column | identifier }}), {% endfor %} FROM {{ table | identifier }}

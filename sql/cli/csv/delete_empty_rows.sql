@@ -1,0 +1,1 @@
+DELETE FROM {{ table | identifier }} WHERE {{ csv.columns | map("identifier") | join(" IS NULL AND ") }} IS NULL
