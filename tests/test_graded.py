@@ -147,7 +147,7 @@ def test_max_results_is_inclusive(con, algorithm):
 
 def test_a_matrix_past_the_memory_limit_is_refused(con):
     con.execute("SET memory_limit = '100MB'; CREATE TABLE t AS SELECT range AS tid, range AS item FROM range(30000)")
-    assert "memory_limit" in refusal(con, "FROM graded_concepts('t')")
+    assert "SET memory_limit, or ask for less with fewer grades" in refusal(con, "FROM graded_concepts('t')")
     assert intents(con, min_count=2) == {(): 30_000}
 
 

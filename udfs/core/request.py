@@ -64,8 +64,15 @@ class Request:
         least = max(self.fraction("min_support", -slack) * total, self.fraction("min_count", -slack))
         return min(max(1, math.ceil(least * scale)), total * scale + 1)
 
+    @property
+    def narrowing(self) -> str:
+        """How a caller of this function asks for less."""
+        if "grades" in self._arguments:
+            return "fewer grades or a higher min_support or min_count"
+        return "a higher threshold, max_length or top_k"
+
     def too_many(self, noun: str) -> str:
         return (
             f"there are more than max_results := {self.max_results} {noun}. "
-            "Ask for fewer with a higher threshold, max_length or top_k, or raise max_results."
+            f"Ask for fewer with {self.narrowing}, or raise max_results."
         )

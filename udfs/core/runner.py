@@ -42,7 +42,7 @@ class Runner:
         self._threads, self._memory_limit = request.threads, request.memory_limit
         self._most_tasks = _TASKS_PER_THREAD * request.threads
         self._is_interrupted = is_interrupted
-        self._function = request.function
+        self._function, self._narrowing = request.function, request.narrowing
         self._shared = _Shared()
         self._tasks = self._tasks_done = 0
 
@@ -130,7 +130,7 @@ class Runner:
         if more + self._shared.held + sum(self._shared.scratch_sizes.copy().values()) > self._memory_limit:
             raise MiningError(
                 f"the search needs more than the memory_limit of {self._memory_limit / 2**20:,.0f} MiB. "
-                "Raise it with SET memory_limit, or ask for less with a higher threshold, max_length or top_k."
+                f"Raise it with SET memory_limit, or ask for less with {self._narrowing}."
             )
 
     def _serve(self, work: Workspace, scratch: list[np.ndarray], results: Results, request: int, amount: int) -> bool:

@@ -65,9 +65,5 @@ def _refuse_explosion(request: Request, source: Source, context: Context, runner
 
 
 def _new_results(request: Request, context: Context, largest: int) -> Results:
-    too_many = (
-        f"there are more than max_results := {request.max_results} concepts. Ask for fewer with fewer grades, such as "
-        "grades := 3, or a higher min_support or min_count, or raise max_results."
-    )
     largest_count = len(context.tid_keys) * int(context.degrees[context.top])
-    return Results(largest, max(largest_count, request.max_results), request.max_results, too_many)
+    return Results(largest, max(largest_count, request.max_results), request.max_results, request.too_many("concepts"))
