@@ -53,7 +53,7 @@ GRADED_CONCEPTS = Function(
     columns={
         "concept_id": "From 1, which is the top concept. The same call on the same data gives the same ids.",
         "intent": "STRUCT(item, degree)[] of the degrees above 0, sorted by item.",
-        "count": "The sum of the extent's degrees.",
+        "count": "The sum of the extent's degrees. An integer if there is neither a degree column nor grades.",
         "support": "count over the number of transactions.",
         "extent": "STRUCT(tid, degree)[] of the degrees above 0, sorted by tid; NULL without with_extent.",
         "parents": "The ids of the direct more general concepts, ascending; NULL without with_parents.",
