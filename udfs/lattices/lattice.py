@@ -20,6 +20,7 @@ from sqlmine.udfs.itemsets.nodes import CLOSED
 from sqlmine.udfs.itemsets.report_generators import PATHS
 from sqlmine.udfs.lattices.limits import search_limit, too_large, too_many
 from sqlmine.udfs.native.compiler import entry_point, inlined
+from sqlmine.udfs.native.intrinsics import prefetch
 from sqlmine.udfs.native.spans import Int32s, Int64s
 from sqlmine.udfs.native.structs import Struct
 from sqlmine.udfs.shapes import ITEMSETS
@@ -29,6 +30,8 @@ NONE = -1
 CHUNK = 256
 _WORD = np.iinfo(np.int64)
 _INDEX_BYTES_PER_PATH = 80
+_NUMBER_MASK = 2**31 - 1
+_AHEAD = 16
 
 
 class Lattice(Struct):
@@ -43,7 +46,7 @@ class Lattice(Struct):
     concepts: Int32s
     next_paths: Int32s
 
-    # An open-addressed table of pairs: a concept's signature, which no other has, and its number plus one.
+    # An open-addressed table. A slot is 0, or the top of a concept's signature above its number plus one.
     slots: Int64s
 
 
@@ -59,30 +62,36 @@ def is_owner(lattice: Lattice, path: int) -> bool:
 
 @inlined
 def _slot_of(slots: Int64s, signature: int) -> int:
-    slot = signature & (len(slots) - 2)
-    while slots[slot] != signature and slots[slot + 1]:
-        slot = (slot + 2) & (len(slots) - 2)
+    slot = signature & (len(slots) - 1)
+    while (slots[slot] ^ signature) & ~_NUMBER_MASK and slots[slot]:
+        slot = (slot + 1) & (len(slots) - 1)
     return slot
+
+
+@inlined
+def expect_look_up(lattice: Lattice, signature: int) -> None:
+    prefetch(lattice.slots, signature & (len(lattice.slots) - 1))
 
 
 @inlined
 def concept_with(lattice: Lattice, signature: int) -> int:
     """The signature must be that of an intent."""
-    return lattice.slots[_slot_of(lattice.slots, signature) + 1] - 1
+    return (lattice.slots[_slot_of(lattice.slots, signature)] & _NUMBER_MASK) - 1
 
 
 @entry_point
 def _index(lattice: Lattice) -> bool:
-    """False if two concepts have one signature."""
+    """False if a look-up could take one concept for another."""
     paths, slots, concepts, next_paths = lattice.paths, lattice.slots, lattice.concepts, lattice.next_paths
     for concept in range(len(lattice.owners)):
         concepts[lattice.owners[concept]] = concept
     for path in range(paths.rows):
+        expect_look_up(lattice, number_at(paths, 1, min(path + _AHEAD, paths.rows - 1)))
         if is_owner(lattice, path):
             slot = _slot_of(slots, number_at(paths, 1, path))
-            if slots[slot + 1]:
+            if slots[slot]:
                 return False
-            slots[slot], slots[slot + 1] = number_at(paths, 1, path), concepts[path] + 1
+            slots[slot] = number_at(paths, 1, path) & ~_NUMBER_MASK | concepts[path] + 1
     for path in range(paths.rows):
         if not is_owner(lattice, path):
             concepts[path] = concept_with(lattice, number_at(paths, 1, path))
@@ -95,7 +104,9 @@ def _numbered(paths: Table, signatures: np.ndarray) -> Lattice:
     """Signatures break the ties, so that the numbers do not depend on which thread found what."""
     counts, sums = np.asarray(paths.numbers).reshape(2, -1)
     owners = np.flatnonzero(counts)
-    owners = owners[np.argsort(sums[owners])]
+    # Sorting plain words is quickest, and leaves the stable sort next to nothing to do.
+    owners = np.sort(sums[owners] & ~_NUMBER_MASK | owners) & _NUMBER_MASK
+    owners = owners[np.argsort(sums[owners], kind="stable")]
     shortfalls = counts.max() - counts[owners]
     owners = owners[np.argsort(shortfalls.astype(np.min_scalar_type(counts.max())), kind="stable")]
     return Lattice(
@@ -105,7 +116,7 @@ def _numbered(paths: Table, signatures: np.ndarray) -> Lattice:
         counts=counts[owners],
         concepts=np.empty(paths.rows, np.int32),
         next_paths=np.full(paths.rows, NONE, np.int32),
-        slots=np.zeros(2 << (3 * len(owners) // 2).bit_length(), np.int64),
+        slots=np.zeros(1 << (2 * len(owners)).bit_length(), np.int64),
     )
 
 
@@ -135,7 +146,7 @@ def building(request: Request, runner: Runner, miner: Miner, min_count: int) -> 
     items = len(miner.counts)
     for seed in count():
         signatures = draw_signatures(seed, items)
-        found = Results(items, _WORD.max, min(search_limit(request), 2**31 - 1), too_large(request))
+        found = Results(items, _WORD.max, min(search_limit(request), _NUMBER_MASK), too_large(request))
         miner.search(found, goal=CLOSED, signatures=signatures, min_count=min_count, max_length=_WORD.max)
         with runner.holding(found.unpacked_size(PATHS) + _INDEX_BYTES_PER_PATH * found.rows):
             lattice = _numbered(unpack_blobs(PATHS, found.written())[0], signatures)

@@ -9,7 +9,7 @@ import numpy as np
 
 from sqlmine.udfs.core.unpack import list_at, number_at
 from sqlmine.udfs.core.workspace import Workspace, new_int64s, spend
-from sqlmine.udfs.lattices.lattice import NONE, Lattice, concept_with
+from sqlmine.udfs.lattices.lattice import NONE, Lattice, concept_with, expect_look_up
 from sqlmine.udfs.lattices.ordering import in_order
 from sqlmine.udfs.lattices.scratch import grown, new_filled
 from sqlmine.udfs.native.compiler import inlined, kernel
@@ -43,6 +43,7 @@ def new_links(work: Workspace, lattice: Lattice) -> Links:
 
 @inlined
 def _add_face(links: Links, items: Int64s) -> None:
+    """The parent's signature stands in for its number, until `_name_parents`."""
     lattice, start, signature = links.lattice, links.faces_used, links.signature
     links.faces_used, links.parents = start + 2 + len(items), links.parents + 1
     if links.faces_used > len(links.faces):
@@ -50,7 +51,16 @@ def _add_face(links: Links, items: Int64s) -> None:
     for i in range(len(items)):
         links.faces[start + 2 + i] = items[i]
         signature -= lattice.signatures[items[i]]
-    links.faces[start], links.faces[start + 1] = concept_with(lattice, signature), len(items)
+    links.faces[start], links.faces[start + 1] = signature, len(items)
+    expect_look_up(lattice, signature)
+
+
+@inlined
+def _name_parents(links: Links) -> None:
+    faces, at = links.faces, 0
+    while at < links.faces_used:
+        faces[at] = concept_with(links.lattice, faces[at])
+        at += 2 + faces[at + 1]
 
 
 @inlined
@@ -162,9 +172,10 @@ def link(links: Links, owner: int) -> None:
     if size == 1:
         for i in range(len(items)):
             _add_face(links, items[i : i + 1])
-        return
-    links.generators = in_order(work, lattice.paths, links.generators)
-    _find_faces(links, _lay_columns(links))
-    _keep_minimal(links)
-    for item in list_at(lattice.paths, 1, owner):
-        links.column_of[item] = NONE
+    else:
+        links.generators = in_order(work, lattice.paths, links.generators)
+        _find_faces(links, _lay_columns(links))
+        _keep_minimal(links)
+        for item in list_at(lattice.paths, 1, owner):
+            links.column_of[item] = NONE
+    _name_parents(links)

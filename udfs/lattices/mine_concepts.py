@@ -40,6 +40,7 @@ def mine(request: Request, baskets: Baskets, runner: Runner) -> list[pa.Array]:
         report = Report(
             baskets=baskets,
             with_extent=with_extent,
+            has_bottom=has_bottom,
             is_minimal=np.zeros(lattice.paths.rows, np.uint8),
             has_child=np.zeros(concepts, np.uint8),
         )

@@ -3,7 +3,7 @@
 from sqlmine.udfs.core.baskets import Baskets
 from sqlmine.udfs.core.rows import put_element, put_keys, put_number, start_row
 from sqlmine.udfs.core.sorting import sort
-from sqlmine.udfs.core.unpack import Table, list_at
+from sqlmine.udfs.core.unpack import Table, list_at, number_at
 from sqlmine.udfs.core.workspace import Workspace, new_int64s
 from sqlmine.udfs.lattices.extents import Holders, extent_of
 from sqlmine.udfs.lattices.lattice import CHUNK, is_owner
@@ -18,6 +18,7 @@ class Report(Struct):
     baskets: Baskets
     with_extent: bool
     holders: Holders
+    has_bottom: bool
     # What the bottom concept needs, set on the way. Threads may set a flag at once, but only ever to 1.
     is_minimal: Bytes  # For each path.
     has_child: Bytes  # For each concept.
@@ -67,14 +68,16 @@ def _report_concept(report: Report, links: Links, row: Row, owner: int) -> None:
     row.parents = parents = new_int64s(work, links.parents)
     for i in range(len(parents)):
         parents[i], at = links.faces[at], at + 2 + links.faces[at + 1]
-        if not report.has_child[parents[i]]:
-            report.has_child[parents[i]] = 1
     sort(parents, 1)
-    for path in links.generators:
-        report.is_minimal[path] = 1
+    if report.has_bottom:
+        for parent in parents:
+            if not report.has_child[parent]:
+                report.has_child[parent] = 1
+        for path in links.generators:
+            report.is_minimal[path] = 1
     if report.with_extent:
         row.extent = extent_of(work, report.holders, list_at(lattice.paths, 0, links.generators[0]))
-    row.concept, row.count = lattice.concepts[owner], lattice.counts[lattice.concepts[owner]]
+    row.concept, row.count = lattice.concepts[owner], number_at(lattice.paths, 0, owner)
     row.intent, row.generators, row.table = list_at(lattice.paths, 1, owner), links.generators, lattice.paths
     _put_row(work, report.baskets, row)
     work.scratch_used = mark
