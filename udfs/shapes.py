@@ -16,6 +16,8 @@ class Shape:
     numbers: tuple[str, ...]
     # If so, the last list reaches SQL as a list of lists, in place of the one before it, which holds their lengths.
     is_nested: bool = False
+    # This many of the first lists are written as numbers are, so that their large values leave the others narrow.
+    wide_lists: int = 0
 
     @property
     def list_fields(self) -> dict[str, list[str]]:

@@ -40,6 +40,13 @@ def start_row(work: Workspace, elements: int, numbers: int) -> None:
 
 
 @inlined
+def set_element_width(work: Workspace, width: int) -> None:
+    """For the rows that follow. A blob has one width, so a change starts another."""
+    if width != work.element_width:
+        work.element_width, work.blob_full_at = width, 0
+
+
+@inlined
 def put_number(work: Workspace, value: int) -> None:
     write_word(work.block, work.block_used, value)
     work.block_used += work.number_width

@@ -20,6 +20,7 @@ class Table(Struct):
 
     rows: int
     list_count: int
+    wide_lists: int
     number_count: int
     offsets: Int64s
     values: Int64s
@@ -62,9 +63,10 @@ def _measure(blobs: _Blobs, table: Table) -> bool:
         blob = blobs.data[blobs.starts[index] : blobs.starts[index + 1]]
         if not _is_sound(blob):
             return False
-        width, numbers_size, at, rows = blob[0], blob[1] * table.number_count, HEADER_SIZE, 0
+        numbers_size, at, rows = blob[1] * table.number_count, HEADER_SIZE, 0
         while at < len(blob):
             for column in range(table.list_count):
+                width = blob[1 if column < table.wide_lists else 0]
                 at += width
                 length = _value_before(blob, at, width) if at <= len(blob) else len(blob)
                 if not -64 < length < len(blob):
@@ -113,10 +115,11 @@ def _read(blobs: _Blobs, table: Table) -> None:
     rows, offsets, values, numbers, data = table.rows, table.offsets, table.values, table.numbers, blobs.data
     for index in range(len(blobs.starts) - 1):
         at, row = blobs.starts[index], blobs.first_rows[index]
-        width, number_width, at = data[at], data[at + 1], at + HEADER_SIZE
+        element_width, number_width, at = data[at], data[at + 1], at + HEADER_SIZE
         while at < blobs.starts[index + 1]:
             length = 0
             for column in range(table.list_count):
+                width = number_width if column < table.wide_lists else element_width
                 at += width
                 length, start = _value_before(data, at, width), offsets[column * (rows + 1) + row]
                 for done in range(0, abs(length), STRIDE):
@@ -134,7 +137,7 @@ def _read(blobs: _Blobs, table: Table) -> None:
 
 
 def _measured(shape: Shape, blocks: list[pa.Array]) -> tuple[Table, list[_Blobs], np.ndarray, np.ndarray]:
-    table = Table(list_count=len(shape.lists), number_count=len(shape.numbers))
+    table = Table(list_count=len(shape.lists), wide_lists=shape.wide_lists, number_count=len(shape.numbers))
     sizes = np.zeros(len(shape.lists), np.int64)
     first_rows = np.empty(sum(map(len, blocks)) + 1, np.int64)
     parts, done = [], 0
