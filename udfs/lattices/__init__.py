@@ -4,9 +4,10 @@ from sqlmine.udfs.shapes import RULES, Shape
 
 CONCEPTS = Shape(
     "concepts",
-    ("intent", "parents", "tids", "degrees", "generator_lengths", "generators"),
+    ("parents", "tids", "degrees", "intent", "generator_lengths", "generators"),
     ("concept_id", "count"),
     is_nested=True,
+    wide_lists=3,
 )
 IMPLICATIONS = Shape("implications", ("antecedent", "consequent"), ("count",))
 

@@ -100,24 +100,51 @@ def _index(lattice: Lattice) -> bool:
     return True
 
 
+@entry_point
+def _list_owners(lattice: Lattice) -> None:
+    """Each below the top of its signature."""
+    paths, owners, found = lattice.paths, lattice.owners, 0
+    for path in range(paths.rows):
+        if is_owner(lattice, path):
+            owners[found] = number_at(paths, 1, path) & ~_NUMBER_MASK | path
+            found += 1
+
+
+@entry_point
+def _finish_sorting(lattice: Lattice) -> None:
+    """Orders the few owners whose signatures have the same top, and gives each its count."""
+    paths, owners = lattice.paths, lattice.owners
+    for end in range(1, len(owners)):
+        at, moving = end, owners[end]
+        while at and (owners[at - 1] ^ moving) & ~_NUMBER_MASK == 0:
+            if number_at(paths, 1, owners[at - 1] & _NUMBER_MASK) < number_at(paths, 1, moving & _NUMBER_MASK):
+                break
+            owners[at], at = owners[at - 1], at - 1
+        owners[at] = moving
+    for i in range(len(owners)):
+        owners[i] &= _NUMBER_MASK
+        lattice.counts[i] = number_at(paths, 0, owners[i])
+
+
 def _numbered(paths: Table, signatures: np.ndarray) -> Lattice:
     """Signatures break the ties, so that the numbers do not depend on which thread found what."""
-    counts, sums = np.asarray(paths.numbers).reshape(2, -1)
-    owners = np.flatnonzero(counts)
-    # Sorting plain words is quickest, and leaves the stable sort next to nothing to do.
-    owners = np.sort(sums[owners] & ~_NUMBER_MASK | owners) & _NUMBER_MASK
-    owners = owners[np.argsort(sums[owners], kind="stable")]
-    shortfalls = counts.max() - counts[owners]
-    owners = owners[np.argsort(shortfalls.astype(np.min_scalar_type(counts.max())), kind="stable")]
-    return Lattice(
+    size = np.count_nonzero(np.asarray(paths.numbers[: paths.rows]))
+    owners, counts = np.empty((2, size), np.int64)
+    lattice = Lattice(
         paths=paths,
         signatures=signatures,
         owners=owners,
-        counts=counts[owners],
+        counts=counts,
         concepts=np.empty(paths.rows, np.int32),
         next_paths=np.full(paths.rows, NONE, np.int32),
-        slots=np.zeros(1 << (2 * len(owners)).bit_length(), np.int64),
+        slots=np.zeros(1 << (2 * int(size)).bit_length(), np.int64),
     )
+    _list_owners(lattice)
+    owners.sort()
+    _finish_sorting(lattice)
+    order = np.argsort(~counts.astype(np.min_scalar_type(counts.max())), kind="stable")
+    lattice.owners, lattice.counts = owners[order], counts[order]
+    return lattice
 
 
 def draw_signatures(seed: int, items: int) -> np.ndarray:

@@ -64,12 +64,10 @@ def _reaches_count_0(request: Request, concepts: int) -> bool:
 
 
 def _new_results(request: Request, baskets: Baskets, lattice: Lattice) -> Results:
-    # The bottom's generators are counted only later, so its lengths are given 32 bits.
-    largest = max(largest_element(baskets), _LONGEST_ROW)
+    largest = max(baskets.total * baskets.scale, len(lattice.counts) + 1)
     if request.flag("with_extent"):
-        largest = max(largest, baskets.scale, abs(int(baskets.tid_keys[0])), int(baskets.tid_keys[-1]))
-    largest_number = max(baskets.total * baskets.scale, len(lattice.counts) + 1)
-    return Results(largest, largest_number, request.max_results, too_many(request, "concepts"))
+        largest = max(largest, abs(int(baskets.tid_keys[0])), int(baskets.tid_keys[-1]))
+    return Results(largest_element(baskets), largest, request.max_results, too_many(request, "concepts"))
 
 
 def _add_bottom(runner: Runner, results: Results, report: Report, generators: Results, is_present: np.ndarray) -> None:

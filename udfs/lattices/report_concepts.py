@@ -1,7 +1,7 @@
 """Writes the rows of concept_lattice. A concept's id is its number plus one."""
 
 from sqlmine.udfs.core.baskets import Baskets
-from sqlmine.udfs.core.rows import put_element, put_keys, put_number, start_row
+from sqlmine.udfs.core.rows import put_element, put_keys, put_number, set_element_width, start_row
 from sqlmine.udfs.core.sorting import sort
 from sqlmine.udfs.core.unpack import Table, list_at, number_at
 from sqlmine.udfs.core.workspace import Workspace, new_int64s
@@ -39,17 +39,20 @@ def _put_row(work: Workspace, baskets: Baskets, row: Row) -> None:
     keys, table, length = baskets.keys, row.table, 0
     for generator in row.generators:
         length += len(list_at(table, 0, generator))
-    start_row(work, 6 + len(row.intent) + len(row.parents) + 2 * len(row.extent) + len(row.generators) + length, 2)
-    put_keys(work, row.intent, keys)
-    put_element(work, len(row.parents))
+    width, elements = work.element_width, 3 + len(row.intent) + len(row.generators) + length
+    if width < 4 and max(length, len(row.generators)) >> (8 * width - 1):
+        set_element_width(work, 4)
+    start_row(work, elements, 5 + len(row.parents) + 2 * len(row.extent))
+    put_number(work, len(row.parents))
     for parent in row.parents:
-        put_element(work, parent + 1)
-    put_element(work, len(row.extent))
+        put_number(work, parent + 1)
+    put_number(work, len(row.extent))
     for cell in row.extent:
-        put_element(work, baskets.tid_keys[cell >> 32])
-    put_element(work, len(row.extent))
+        put_number(work, baskets.tid_keys[cell >> 32])
+    put_number(work, len(row.extent))
     for cell in row.extent:
-        put_element(work, cell & 0xFFFFFFFF)
+        put_number(work, cell & 0xFFFFFFFF)
+    put_keys(work, row.intent, keys)
     put_element(work, len(row.generators))
     for generator in row.generators:
         put_element(work, len(list_at(table, 0, generator)))
@@ -59,6 +62,7 @@ def _put_row(work: Workspace, baskets: Baskets, row: Row) -> None:
             put_element(work, keys[item])
     put_number(work, row.concept + 1)
     put_number(work, row.count)
+    set_element_width(work, width)
 
 
 @inlined
