@@ -159,14 +159,13 @@ def test_signatures_that_collide_are_drawn_again(con, monkeypatch):
     assert rows(con, "intent, len(parents), generators") == expected
 
 
-@pytest.mark.parametrize(("function", "size"), [("concept_lattice", 6), ("min_max_basis", 6), ("implication_basis", 1)])
-def test_max_results_is_exact(con, function, size):
-    load(con, spelled("pq*2 pr r*2"))
-    assert len(rows(con, "count", function, max_results=size)) == size
+@pytest.mark.parametrize("function", FUNCTIONS)
+def test_max_results_is_exact(con, function):
     load(con, spelled("pq*2 pr r*2 s"))
-    assert f"{function}: there are more than max_results := {size} " in refusal(
-        con, f"FROM {call(function, max_results=size)}"
-    )
+    size = len(rows(con, "count", function))
+    assert len(rows(con, "count", function, max_results=size)) == size
+    message = refusal(con, f"FROM {call(function, max_results=size - 1)}")
+    assert f"{function}: there are more than max_results := {size - 1} " in message
 
 
 @pytest.mark.parametrize("function", FUNCTIONS)
