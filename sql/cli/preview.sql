@@ -8,7 +8,8 @@ SELECT
     )),
     {% else %}
     {{ name | identifier }}
-    {%- if type.endswith("[]") %}::VARCHAR[]
+    {%- if type.endswith("[][]") %}::VARCHAR[][]
+    {%- elif type.endswith("[]") %}::VARCHAR[]
     {%- elif not type.endswith(("INT", "INTEGER", "FLOAT", "DOUBLE")) %}::VARCHAR
     {%- endif %},
     {% endif %}

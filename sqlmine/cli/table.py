@@ -21,6 +21,8 @@ _RULE_DETAILS = ("antecedent_count", "consequent_count", "total")
 _COHERENT_DETAILS = ("sign", "level", "q1", "q2", "q3", "q4")
 # A concept has NULL in these unless they were asked for.
 _ON_REQUEST = ("extent", "parents")
+# One concept can have thousands of each.
+_MOST_LISTED = {"extent": 9, "parents": 9, "generators": 4}
 
 
 def print_table(con: Connection, view: View, limit: int = _ROWS_SHOWN, advice: str = _ADVICE) -> None:
@@ -70,9 +72,18 @@ def _items(items: list[str | None] | None) -> str:
     return ", ".join(f'"{text}"' if "," in text or "→" in text or not text else text for text in texts)
 
 
+def _list_text(values: list, most: int | None) -> str:
+    shown = values[:most]
+    is_nested = any(isinstance(value, list) for value in shown)
+    text = " ".join(f"{{{_items(items)}}}" for items in shown) if is_nested else _items(shown)
+    return text if len(shown) == len(values) else f"{text} and {len(values) - len(shown):,} more"
+
+
 def _column_text(name: str, values: list) -> list[str]:
     places = _decimal_places([value for value in values if isinstance(value, float)])
     is_count = name == "total" or name.endswith("count")  # Other integers may be years or ids.
+    if is_count and all(isinstance(value, float) and value.is_integer() for value in values):
+        places = 0  # Degrees of 0 and 1 give whole counts.
 
     def text(value: object) -> str:
         match value:
@@ -83,7 +94,7 @@ def _column_text(name: str, values: list) -> list[str]:
             case int() if is_count:
                 return f"{value:,}"
             case list():
-                return printable(_items(value))
+                return printable(_list_text(value, _MOST_LISTED.get(name)))
         return printable(str(value))
 
     return list(map(text, values))
