@@ -53,7 +53,9 @@ if TABLES.is_dir():
         CREATE TABLE terms AS
         SELECT attribute, label, a, b, c, d FROM fuzzy_terms('pima') WHERE attribute <> 'bmi'
         UNION ALL VALUES
-            ('bmi', 'normal', 0, 18, 24, 26), ('bmi', 'overweight', 24, 26, 29, 31), ('bmi', 'obese', 29, 31, NULL, NULL);
+            ('bmi', 'normal', 0, 18, 24, 26),
+            ('bmi', 'overweight', 24, 26, 29, 31),
+            ('bmi', 'obese', 29, 31, NULL, NULL);
         CREATE OR REPLACE TABLE items AS FROM fuzzify('pima', terms := 'terms')
     """)
     compare("pima", 0.1)

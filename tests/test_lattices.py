@@ -29,7 +29,8 @@ def people(con):
             ('experience', 'junior', 0, 0, 2, 6), ('experience', 'middle', 2, 6, 6, 10),
             ('experience', 'senior', 6, 10, NULL, NULL)
         ) AS _(attribute, label, a, b, c, d);
-        CREATE TABLE t AS SELECT tid, label AS item, degree, attribute FROM fuzzify('people', terms := 'terms', digits := 2)
+        CREATE TABLE t AS
+        SELECT tid, label AS item, degree, attribute FROM fuzzify('people', terms := 'terms', digits := 2)
     """)
     return con
 

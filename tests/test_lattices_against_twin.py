@@ -29,6 +29,13 @@ def tall(rng, degree):
     return [basket | {8: max(basket.get(0, 0), basket.get(1, 0))} for basket in baskets]
 
 
+def crowded(rng, degree):
+    """Concepts with many generators among few items, which are found from a bit for each subset."""
+    return [{item: degree() for item in range(9) if rng.random() < 0.65} for _ in range(14)] + [
+        {item: degree(full=True) for item in range(9)}
+    ]
+
+
 def wide(rng, degree):
     """Intents of over 64 items, and concepts of over 64 generators."""
     baskets = [{item: degree() for item in range(70) if rng.random() < 0.5} for _ in range(3)]
@@ -39,6 +46,9 @@ def sparse(rng, degree):
     """Over 64 items in over 64 transactions, with pairs that always come together."""
     baskets = [{item: degree() for item in [rng.randrange(2), rng.randrange(2, 70)]} for _ in range(150)]
     return [basket | {item + 70: held for item, held in basket.items() if item < 6} for basket in baskets]
+
+
+SHAPES = dense, tall, crowded, wide, sparse
 
 
 @cache
@@ -55,7 +65,7 @@ def tid_of(position, seed):
 
 
 @pytest.fixture(
-    params=[(shape, seed) for shape in (dense, tall, wide, sparse) for seed in range(12 if shape is dense else 3)],
+    params=[(shape, seed) for shape in SHAPES for seed in range(12 if shape is dense else 3)],
     ids=lambda case: f"{case[0].__name__}-{case[1]}",
 )
 def case(request, shared):

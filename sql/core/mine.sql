@@ -1,7 +1,7 @@
 {#- The way from an item table through a kernel and back to rows. -#}
 {% from "core/checks.sql" import fail, guard, refuse %}
 {% from "core/encode.sql" import encode, items_are_keys, keyed, refuse_lists %}
-{% from "core/relations.sql" import is_absent, is_integer %}
+{% from "core/relations.sql" import is_absent %}
 
 {% macro argument(function, parameter) -%}
 {% set look = function.first_look %}
@@ -123,11 +123,14 @@ CASE
 END
 {%- endmacro %}
 
-{#- The same for keys of transactions, in a function that takes with_extent. -#}
-{% macro decode_tids(keys) -%}
+{#- A list of keys and whole degrees, as a fuzzy set of the source's values. -#}
+{% macro fuzzy_set(cells, name, dictionary, are_keys) -%}
 CASE
-    WHEN {{ is_integer("tid_dictionary[1]") }} THEN cast_to_type({{ keys }}, tid_dictionary)
-    ELSE list_transform({{ keys }}, lambda __key: tid_dictionary[__key])
+    WHEN {{ are_keys }} THEN cast_to_type(
+        list_transform({{ cells }}, lambda __cell: { {{ name }}: __cell.key, degree: __cell.degree / scale }),
+        [{ {{ name }}: {{ dictionary }}[1], degree: 1e0 }]
+    )
+    ELSE list_transform({{ cells }}, lambda __cell: { {{ name }}: {{ dictionary }}[__cell.key], degree: __cell.degree / scale })
 END
 {%- endmacro %}
 

@@ -1,17 +1,6 @@
 {% from "core/encode.sql" import items_are_keys %}
-{% from "core/mine.sql" import mine, support %}
+{% from "core/mine.sql" import fuzzy_set, mine, support %}
 {% from "core/relations.sql" import is_absent, is_integer %}
-
-{#- A list of keys and whole degrees, as a fuzzy set of the source's values. -#}
-{% macro fuzzy_set(cells, name, dictionary, are_keys) -%}
-CASE
-    WHEN {{ are_keys }} THEN cast_to_type(
-        list_transform({{ cells }}, lambda __cell: { {{ name }}: __cell.key, degree: __cell.degree / scale }),
-        [{ {{ name }}: {{ dictionary }}[1], degree: 1e0 }]
-    )
-    ELSE list_transform({{ cells }}, lambda __cell: { {{ name }}: {{ dictionary }}[__cell.key], degree: __cell.degree / scale })
-END
-{%- endmacro %}
 
 {% set is_lean = not function.takes("with_extent") %}
 WITH

@@ -1,4 +1,5 @@
-{% from "core/mine.sql" import decode, decode_count, decode_tids, mine, support %}
+{% from "core/mine.sql" import decode, decode_count, fuzzy_set, mine, support %}
+{% from "core/relations.sql" import is_integer %}
 WITH
 {% call mine(function, "concepts") %}{% endcall %}
 
@@ -9,8 +10,7 @@ SELECT
     {{ support("found.count") }} AS support,
     found.parents,
     {{ decode(function, "found.generators", is_nested=true) }} AS generators,
-    CASE WHEN with_extent::BOOLEAN THEN list_transform(
-        list_zip({{ decode_tids("found.tids") }}, found.degrees),
-        lambda __cell: {'tid': __cell[1], 'degree': __cell[2] / scale}
-    ) END AS extent
+    CASE WHEN with_extent::BOOLEAN THEN
+        {{ fuzzy_set("found.extent", "tid", "tid_dictionary", is_integer("tid_dictionary[1]")) }}
+    END AS extent
 FROM __sqlmine_rows

@@ -54,8 +54,7 @@ CONCEPT_LATTICE = Function(
         "extent": "With with_extent, each tid and its degree, where that is above 0. Otherwise NULL.",
     },
     example="FROM concept_lattice('orders', min_support := 0.02)",
-    best_first=("count",),
-    tie_lists=("intent",),
+    listed_by=("concept_id",),
     variant={"ignores_attributes": True},
 )
 

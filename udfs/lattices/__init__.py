@@ -4,7 +4,7 @@ from sqlmine.udfs.shapes import RULES, Shape
 
 CONCEPTS = Shape(
     "concepts",
-    ("parents", "tids", "degrees", "intent", "generator_lengths", "generators"),
+    ("parents", "extent.key", "extent.degree", "intent", "generator_lengths", "generators"),
     ("concept_id", "count"),
     is_nested=True,
     wide_lists=3,

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from sqlmine.udfs.core.results import Results
-from sqlmine.udfs.core.rows import put_element, start_row
+from sqlmine.udfs.core.rows import put_list, start_row
 from sqlmine.udfs.core.runner import Runner
 from sqlmine.udfs.core.unpack import Table, list_at
 from sqlmine.udfs.core.workspace import Workspace, new_int64s, spend
@@ -35,9 +35,7 @@ class _Join(Struct):
 @inlined
 def _put_generator(work: Workspace, items: Int64s) -> None:
     start_row(work, len(items) + 1, 0)
-    put_element(work, len(items))
-    for item in items:
-        put_element(work, item)
+    put_list(work, items)
 
 
 @entry_point

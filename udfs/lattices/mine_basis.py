@@ -12,9 +12,9 @@ from sqlmine.udfs.core.runner import Runner, Task
 from sqlmine.udfs.core.unpack import unpack_blobs
 from sqlmine.udfs.core.workspace import Workspace
 from sqlmine.udfs.itemsets.miner import Miner
+from sqlmine.udfs.lattices.faces import new_links
 from sqlmine.udfs.lattices.lattice import NONE, building, for_all_paths, threshold
 from sqlmine.udfs.lattices.limits import too_many
-from sqlmine.udfs.lattices.links import new_links
 from sqlmine.udfs.lattices.report_basis import LINKS, Basis, report_basis, report_links
 
 _REMEDY = "Ask for fewer with a higher min_support, min_count or min_confidence, or raise max_results."

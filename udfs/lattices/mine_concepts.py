@@ -15,9 +15,9 @@ from sqlmine.udfs.core.unpack import unpack_blobs
 from sqlmine.udfs.itemsets.miner import Miner
 from sqlmine.udfs.lattices.bottom import GENERATORS, find_generators
 from sqlmine.udfs.lattices.extents import list_holders
+from sqlmine.udfs.lattices.faces import new_links
 from sqlmine.udfs.lattices.lattice import Lattice, building, for_all_paths, threshold
 from sqlmine.udfs.lattices.limits import search_limit, too_large, too_many
-from sqlmine.udfs.lattices.links import new_links
 from sqlmine.udfs.lattices.report_concepts import Report, Row, report_bottom, report_concepts
 
 # A row must fit a blob of 2 GiB, at up to 8 bytes an element.

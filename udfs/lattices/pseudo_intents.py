@@ -6,7 +6,7 @@ and the implications inside a set are known when it is reached. A set that they 
 
 from collections.abc import Callable
 
-from sqlmine.udfs.core.rows import put_element, put_number, start_row
+from sqlmine.udfs.core.rows import put_list, put_number, start_row
 from sqlmine.udfs.core.workspace import Workspace, new_int32s, new_int64s, spend, struct_allocator
 from sqlmine.udfs.lattices.context import Context, has_place
 from sqlmine.udfs.lattices.premises import STUCK, Premises, add_implication, saturate
@@ -48,9 +48,7 @@ def _put_places(search: Search, places: Int64s, without: Int64s) -> None:
     for i in range(len(context.keys)):
         keys[size], place = context.keys[i], context.places[i]
         size += (places[place >> 6] & ~without[place >> 6]) >> (place & 63) & 1
-    put_element(search.work, size)
-    for key in keys[:size]:
-        put_element(search.work, key)
+    put_list(search.work, keys[:size])
 
 
 @kernel

@@ -1,10 +1,11 @@
 """Writes the rules of the min-max basis, once every concept's links are known."""
 
-from sqlmine.udfs.core.rows import put_element, put_keys, put_number, start_row
+from sqlmine.udfs.core.rows import put_keys, put_list, put_number, start_row
 from sqlmine.udfs.core.unpack import Table, list_at, number_at
 from sqlmine.udfs.core.workspace import Workspace, spend
+from sqlmine.udfs.lattices.faces import Links
 from sqlmine.udfs.lattices.lattice import CHUNK, Lattice, intent_of, is_owner
-from sqlmine.udfs.lattices.links import Links, link
+from sqlmine.udfs.lattices.links import link
 from sqlmine.udfs.native.compiler import entry_point, inlined, kernel
 from sqlmine.udfs.native.intrinsics import sign_of_products
 from sqlmine.udfs.native.spans import Bytes, Int32s, Int64s
@@ -44,10 +45,8 @@ def report_links(links: Links, first: int, step: int) -> None:
             if is_owner(lattice, path):
                 link(links, path)
                 start_row(work, links.faces_used + len(links.generators) + 2, 1)
-                for values in (links.faces[: links.faces_used], links.generators):
-                    put_element(work, len(values))
-                    for value in values:
-                        put_element(work, value)
+                put_list(work, links.faces[: links.faces_used])
+                put_list(work, links.generators)
                 put_number(work, lattice.concepts[path])
                 work.scratch_used = mark
 

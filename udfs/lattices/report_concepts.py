@@ -6,8 +6,9 @@ from sqlmine.udfs.core.sorting import sort
 from sqlmine.udfs.core.unpack import Table, list_at, number_at
 from sqlmine.udfs.core.workspace import Workspace, new_int64s
 from sqlmine.udfs.lattices.extents import Holders, extent_of
+from sqlmine.udfs.lattices.faces import Links
 from sqlmine.udfs.lattices.lattice import CHUNK, is_owner
-from sqlmine.udfs.lattices.links import Links, link
+from sqlmine.udfs.lattices.links import link
 from sqlmine.udfs.lattices.ordering import in_order
 from sqlmine.udfs.native.compiler import entry_point, inlined, kernel
 from sqlmine.udfs.native.spans import Bytes, Int64s
