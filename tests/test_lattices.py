@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from sqlmine.udfs.lattices import lattice
+from tests.cli_helpers import succeed
 from tests.helpers import call, known_answers, load, refusal, rules, spelled
 
 FUNCTIONS = ("concept_lattice", "min_max_basis", "implication_basis")
@@ -209,3 +210,17 @@ def test_a_lattice_keeps_to_the_memory_limit(con):
 def test_bad_input(con, query, message):
     con.execute("CREATE TABLE t AS SELECT 7 AS tid, 'a' AS item, 1.5 AS price, 'nan'::DOUBLE AS unknown")
     assert message in refusal(con, f"FROM {query}")
+
+
+def test_the_terminal_shows_generators_as_sets_and_cuts_long_lists(tmp_path, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
+    path = tmp_path / "baskets.dat"
+    path.write_text("1 2 3 4 5 6\n" * 11 + "1\n2\n")
+    lines = [
+        " ".join(line.split())
+        for line in succeed("concept-lattice --with-extent --format table", path).stdout.splitlines()
+    ]
+    assert lines[2] == "1 13 1.000 {} 1, 2, 3, 4, 5, 6, 7, 8, 9 and 4 more"
+    assert (
+        lines[5] == "4 1, 2, 3, 4, 5, 6 11 0.846 2, 3 {3} {4} {5} {6} and 1 more 1, 2, 3, 4, 5, 6, 7, 8, 9 and 2 more"
+    )

@@ -24,7 +24,7 @@ OTHER_LATTICES = [("baskets/connect.dat.gz", 27023), ("baskets/BMS1.dat.gz", 36)
 MNR = [(MUSHROOM, 1625), (MUSHROOM, 813), (CHESS, 2557), ("baskets/BMS1.dat.gz", 298)]
 MNR_CONFIDENCE = 0.8
 ICEBERGS = [MUSHROOM, ABALONE, PIMA]
-SUPPORTS = [0, 0.001, 0.01, 0.05, 0.1, 0.25]
+SUPPORTS = [0, 0.001, 0.01, 0.1]
 _BYTES_PER_CONCEPT = 600
 
 
@@ -106,7 +106,7 @@ def _against_spmf(report: Report) -> None:
             query = f"FROM min_max_basis('t', {arguments})"
             baskets = fetch_baskets(load(file))
             with spmf.input_file(" ".join(map(str, sorted(basket))) for basket in baskets) as source:
-                theirs = spmf.run("MNR", source, (min_count - 0.5) / len(baskets), MNR_CONFIDENCE)
+                theirs = spmf.run("MNR", source, (min_count - 0.5) / len(baskets), MNR_CONFIDENCE, timeout=15)
             rules = load(file).sql(f"SELECT antecedent, consequent, count {query} WHERE len(antecedent) > 0").fetchall()
             if theirs.lines is not None:
                 ours_alone = {(tuple(left), tuple(right), count) for left, right, count in rules}
