@@ -69,6 +69,10 @@ class Request:
         """How a caller of this function asks for less."""
         if "grades" in self._arguments:
             return "fewer grades or a higher min_support or min_count"
+        if "top_concepts" in self._arguments:
+            return "a higher min_support or min_count"
+        if self.function == "implication_basis":
+            return "fewer items"
         return "a higher threshold, max_length or top_k"
 
     def too_many(self, noun: str) -> str:
