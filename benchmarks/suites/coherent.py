@@ -17,7 +17,7 @@ _CASES = [
     ("shop", False, _KIT),
     ("shop", True, _KIT),
 ]
-_RULE_CASES = [("groceries", 50, 0.5), ("groceries", 20, 0.8), ("online_retail", 600, 0.6), ("shop", 2000, 0.5)]
+_RULE_CASES = [("groceries", 100, 0.5), ("groceries", 50, 0.5), ("online_retail", 600, 0.6), ("shop", 6000, 0.5)]
 
 _SELF_JOIN = """
     CREATE OR REPLACE TABLE pairs AS

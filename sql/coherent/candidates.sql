@@ -34,7 +34,7 @@ __sqlmine_overlaps AS (
         FROM __sqlmine_degrees JOIN __sqlmine_probes USING (item)
         WHERE tid < cut
     ) AS y
-    JOIN __sqlmine_degrees AS x USING (tid, band)
+    JOIN (FROM __sqlmine_degrees WHERE mass >= (SELECT least_count FROM __sqlmine_facts)) AS x USING (tid, band)
     WHERE x.mass >= least_q1 AND (x.item < y.item OR NOT {{ IS_SYMMETRIC }})
     GROUP BY y.item, x.item
 ),

@@ -1,12 +1,10 @@
 {#- From order lines to the degree of each label of each node in each transaction. -#}
 {% from "coherent/candidates.sql" import IS_SYMMETRIC %}
+{% from "coherent/labels.sql" import amount, memberships, own_terms %}
 {% from "coherent/reach.sql" import reach %}
 {% from "core/amounts.sql" import whole_degree %}
-{% from "core/checks.sql" import fail, refuse %}
+{% from "core/checks.sql" import refuse %}
 {% from "core/relations.sql" import is_absent %}
-{% from "fuzzy/degree.sql" import trapezoid %}
-{% from "fuzzy/suggest.sql" import suggested_terms %}
-{% from "fuzzy/terms_table.sql" import given_terms %}
 {% from "taxonomy/lines.sql" import has_transaction, whole_quantity %}
 {% from "taxonomy/nodes.sql" import as_name, nodes, paths %}
 
@@ -55,14 +53,21 @@ __sqlmine_leaves AS MATERIALIZED (
 
 {{ paths(function, "__sqlmine_leaves") }},
 
-__sqlmine_flat AS (SELECT item, [{{ as_name("item") }}] AS path FROM __sqlmine_leaves),
+__sqlmine_tree AS {{ nodes() }},
 
-{{ nodes("query_table(CASE WHEN taxonomy IS NULL THEN '__sqlmine_flat' ELSE '__sqlmine_paths' END)") }},
+__sqlmine_flat AS (
+    SELECT name, name AS short_name, 1 AS level, node AS first_leaf, node AS last_leaf, [item] AS leaves, true AS is_leaf, node
+    FROM (SELECT item, {{ as_name("item") }} AS name, (row_number() OVER ())::INTEGER AS node FROM __sqlmine_leaves)
+),
+
+__sqlmine_nodes AS MATERIALIZED (FROM query_table(CASE WHEN taxonomy IS NULL THEN '__sqlmine_flat' ELSE '__sqlmine_tree' END)),
+
+{{ own_terms(function) }},
 
 {{ reach(function) }},
 
 __sqlmine_rolled AS MATERIALIZED (
-    SELECT number AS tid, node, CASE WHEN {{ is_absent("any_value(quantity)") }} THEN max(amount) ELSE sum(amount)::BIGINT END AS amount
+    SELECT number AS tid, node, {{ amount() }} AS amount
     FROM __sqlmine_lines
     JOIN __sqlmine_reach USING (item)
     LEFT JOIN __sqlmine_tids USING (tid)
@@ -70,47 +75,9 @@ __sqlmine_rolled AS MATERIALIZED (
 )
 {%- endmacro %}
 
-{#- Defines __sqlmine_terms: for each node the terms of its path, else of its name, else of '*', else suggested ones. -#}
-{% macro terms(function) -%}
-{{ given_terms(function) }},
-
-__sqlmine_chosen_terms AS MATERIALIZED (
-    SELECT node, label, a, b, c, d
-    FROM __sqlmine_given_terms
-    LEFT JOIN (SELECT node, unnest([name, short_name, '*']) AS attribute, unnest([1, 2, 3]) AS choice FROM __sqlmine_nodes) USING (attribute)
-    WHERE CASE WHEN node IS NOT NULL OR attribute = '*' THEN has_corners ELSE {% call fail(function) %}
-        'the terms name the attribute ''', attribute, ''', which the source does not hold. Give an item, a category, a path, or ''*'' for all.'
-    {% endcall %} END
-    QUALIFY choice = min(choice) OVER (PARTITION BY node)
-),
-
-__sqlmine_no_chosen_terms AS (SELECT 0 AS node, '' AS label, 0e0 AS a, a AS b, a AS c, a AS d LIMIT 0),
-
-__sqlmine_own_terms AS (FROM query_table(CASE WHEN terms IS NULL THEN '__sqlmine_no_chosen_terms' ELSE '__sqlmine_chosen_terms' END)),
-
-__sqlmine_quantities AS (
-    SELECT node AS attribute, amount / 1e6 AS value FROM __sqlmine_rolled ANTI JOIN __sqlmine_own_terms USING (node)
-    WHERE amount > 0 AND (SELECT has_quantity FROM __sqlmine_kinds)
-),
-
-__sqlmine_terms AS (
-    FROM __sqlmine_own_terms
-    UNION ALL
-    SELECT attribute, label, a, b, c, d FROM {{ suggested_terms("__sqlmine_quantities", few_values=true) }}
-)
-{%- endmacro %}
-
 {#- Defines __sqlmine_items, numbered from the rarest, and __sqlmine_degrees: `tid, item, degree` above 0. -#}
-{% macro items(function) -%}
-__sqlmine_amounts AS MATERIALIZED (SELECT node, amount, count(*) AS times FROM __sqlmine_rolled WHERE amount > 0 GROUP BY ALL),
-
-__sqlmine_memberships AS MATERIALIZED (
-    SELECT node, amount, times, label, ({{ trapezoid("(amount / 1e6)", "term") }} * 1e9)::BIGINT AS degree
-    FROM __sqlmine_amounts JOIN __sqlmine_terms AS term USING (node)
-    WHERE degree > 0
-    UNION ALL
-    SELECT node, amount, times, '', amount FROM __sqlmine_amounts, __sqlmine_kinds WHERE NOT has_quantity
-),
+{% macro items() -%}
+__sqlmine_memberships AS MATERIALIZED ({{ memberships("__sqlmine_rolled") }}),
 
 __sqlmine_items AS MATERIALIZED (
     SELECT

@@ -1,4 +1,5 @@
 {#- With chosen consequents, most nodes can be in no rule, and need not be rolled up or fuzzified. -#}
+{% from "coherent/labels.sql" import amount, memberships %}
 {% from "taxonomy/nodes.sql" import named_nodes %}
 
 {#- Defines __sqlmine_reach: `node, item, is_wanted` for the leaves of each node that may be in a rule.
@@ -12,7 +13,13 @@ __sqlmine_lineage AS MATERIALIZED (
 ),
 
 __sqlmine_wanted_rows AS MATERIALIZED (
-    SELECT DISTINCT node, tid FROM __sqlmine_lines JOIN (FROM __sqlmine_lineage WHERE is_wanted) USING (item)
+    SELECT tid, node, {{ amount() }} AS amount
+    FROM __sqlmine_lines JOIN (FROM __sqlmine_lineage WHERE is_wanted) USING (item)
+    GROUP BY tid, node
+),
+
+__sqlmine_wanted_masses AS (
+    SELECT sum(degree::HUGEINT * times) AS mass FROM ({{ memberships("__sqlmine_wanted_rows") }}) GROUP BY node, label
 ),
 
 __sqlmine_near_nodes AS (
@@ -26,11 +33,11 @@ __sqlmine_near_nodes AS (
             LEFT JOIN (SELECT item, count(*) AS meetings FROM __sqlmine_lines SEMI JOIN __sqlmine_wanted_rows USING (tid) GROUP BY item) USING (item)
             GROUP BY node
         ),
-        (SELECT min(size) AS rarest, max(size) AS commonest FROM (SELECT count(*) AS size FROM __sqlmine_wanted_rows GROUP BY node)),
+        (SELECT min(mass) FILTER (mass >= least_count) AS rarest, max(mass) AS commonest FROM __sqlmine_wanted_masses, __sqlmine_facts),
         __sqlmine_facts
         WHERE is_wanted
-            OR meetings * unit >= least_count AND (2 * meetings > rarest OR NOT is_crisp)
-            OR least(2 * lines + commonest, lines + 2 * commonest) > total
+            OR meetings * unit >= least_count AND 2 * meetings * unit > rarest
+            OR least(2 * lines * unit + commonest, lines * unit + 2 * commonest) > full_count
     )
 ),
 

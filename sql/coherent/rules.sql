@@ -3,7 +3,7 @@
 {% from "coherent/candidates.sql" import pairs %}
 {% from "coherent/contingency.sql" import cells %}
 {% from "coherent/growth.sql" import LIMIT, grow, refuse_too_many %}
-{% from "coherent/items.sql" import items, roll_up, terms %}
+{% from "coherent/items.sql" import items, roll_up %}
 {% from "core/checks.sql" import guard, refuse, type_of %}
 {% from "core/encode.sql" import refuse_lists %}
 {% from "core/mine.sql" import decode_count, rule_numbers %}
@@ -38,9 +38,7 @@ __sqlmine_kinds AS MATERIALIZED (
 
 {{ roll_up(function) }},
 
-{{ terms(function) }},
-
-{{ items(function) }},
+{{ items() }},
 
 {{ pairs() }},
 

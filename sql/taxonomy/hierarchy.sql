@@ -6,7 +6,7 @@
 {% macro hierarchy(function) -%}
 {{ paths(function, "__sqlmine_items") }},
 
-{{ nodes("__sqlmine_paths") }},
+__sqlmine_nodes AS MATERIALIZED {{ nodes() }},
 
 __sqlmine_keyed_nodes AS (
     SELECT name AS item, attribute, last_attribute, node AS key

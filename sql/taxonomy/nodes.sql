@@ -89,11 +89,11 @@ __sqlmine_paths AS (
 )
 {%- endmacro %}
 
-{#- Defines __sqlmine_nodes from a relation of paths, numbered in the order of their names.
+{#- A query of the nodes of __sqlmine_paths, numbered in the order of their names.
 
     Leaves are numbered along the tree, so a node's are one range, which overlaps only those of its ancestors and descendants. -#}
-{% macro nodes(paths) -%}
-__sqlmine_nodes AS MATERIALIZED (
+{% macro nodes() -%}
+(
     SELECT
         array_to_string(path, ' > ') AS name, path[-1] AS short_name, len(path)::INTEGER AS level,
         min(leaf) AS first_leaf, max(leaf) AS last_leaf, list(item) AS leaves, bool_or(is_leaf) AS is_leaf,
@@ -102,7 +102,7 @@ __sqlmine_nodes AS MATERIALIZED (
         SELECT item, leaf, full_path[:depth] AS path, depth = len(full_path) AS is_leaf
         FROM (
             SELECT item, path AS full_path, row_number() OVER (ORDER BY path) AS leaf, unnest(generate_series(1, len(path))) AS depth
-            FROM {{ paths }}
+            FROM __sqlmine_paths
         )
     )
     GROUP BY path

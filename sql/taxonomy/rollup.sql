@@ -17,7 +17,7 @@ __sqlmine_lines AS MATERIALIZED (
 
 {{ paths(function, "(SELECT DISTINCT item FROM __sqlmine_lines WHERE item IS NOT NULL)") }},
 
-{{ nodes("__sqlmine_paths") }},
+__sqlmine_nodes AS MATERIALIZED {{ nodes() }},
 
 __sqlmine_rolled AS (
     SELECT tid, node, sum(quantity) AS quantity
