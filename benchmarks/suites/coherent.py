@@ -17,7 +17,13 @@ _CASES = [
     ("shop", False, _KIT),
     ("shop", True, _KIT),
 ]
-_RULE_CASES = [("groceries", 100, 0.5), ("groceries", 50, 0.5), ("online_retail", 600, 0.6), ("shop", 6000, 0.5)]
+_RULE_CASES = [
+    ("groceries", 100, 0.5),
+    ("groceries", 50, 0.5),
+    ("online_retail", 600, 0.6),
+    ("online_retail", 400, 0.6),
+    ("shop", 6000, 0.5),
+]
 
 _SELF_JOIN = """
     CREATE OR REPLACE TABLE pairs AS
@@ -95,7 +101,7 @@ def _beside_self_join(report: Report, name: str, shop: str, has_levels: bool, co
         rules = every().num_rows
         all_seconds, one_seconds = seconds(every) if has_levels else best_seconds(every), best_seconds(one)
         more = [None, None]
-        if not report.brief:
+        if not (report.brief or has_levels):
             with one_thread(con):
                 more = [seconds(every), growth_mb(partial(_job, shop, query))]
         report.row(

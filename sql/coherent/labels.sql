@@ -42,7 +42,7 @@ SELECT node, amount, times, label, ({{ trapezoid("(amount / 1e6)", "term") }} * 
 FROM __sqlmine_amounts JOIN (
     FROM __sqlmine_own_terms
     UNION ALL
-    SELECT attribute, label, a, b, c, d FROM {{ suggested_terms("__sqlmine_quantities", few_values=true) }}
+    SELECT attribute, label, a, b, c, d FROM {{ suggested_terms("__sqlmine_quantities", few_values=true, are_short=true) }}
 ) AS term USING (node)
 WHERE degree > 0
 UNION ALL

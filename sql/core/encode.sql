@@ -109,7 +109,7 @@ __sqlmine_keys AS (
         CASE WHEN {{ items_are_keys(function, "lines.item", "lines.attribute") }} THEN lines.item::BIGINT ELSE items.key END,
         lines.is_crisp, degree, utility
     FROM __sqlmine_lines AS lines
-    LEFT JOIN __sqlmine_tids AS tids ON lines.tid = tids.tid{{ " AND lines.grp IS NOT DISTINCT FROM tids.grp" if has_groups }}
+    LEFT JOIN __sqlmine_tids AS tids ON lines.tid = tids.tid{{ " AND (group_col IS NULL OR lines.grp IS NOT DISTINCT FROM tids.grp)" if has_groups }}
     LEFT JOIN __sqlmine_items AS items ON lines.item = items.item
     WHERE NOT ({{ tids_are_keys(function, "lines.tid") }} AND {{ items_are_keys(function, "lines.item", "lines.attribute") }})
 ),

@@ -22,8 +22,9 @@ range({{ count }})
 {%- endmacro %}
 
 {#- A subquery of `attribute, peaks`: up to `count` (a constant) ascending peaks for each attribute of `numbers`, a relation of
-    `attribute, value`. Attributes with at most two values are left out, unless `few_values` is set. -#}
-{% macro suggested_peaks(numbers, count, method="'quantile'", few_values=false) -%}
+    `attribute, value`. Attributes with at most two values are left out, unless `few_values` is set.
+    `are_short` sorts every attribute at once, which is faster for the quantiles of thousands of short ones. -#}
+{% macro suggested_peaks(numbers, count, method="'quantile'", few_values=false, are_short=false) -%}
 (
     WITH RECURSIVE __finite AS NOT MATERIALIZED (
         SELECT attribute, CASE WHEN isfinite(value) THEN value::DOUBLE END AS value FROM {{ numbers }}
@@ -41,14 +42,14 @@ range({{ count }})
                     THEN quantile_cont(value, list_transform(range(greatest({{ count }}, 1)), lambda __i: (__i + 0.5) / greatest({{ count }}, 1)))
                     ELSE {{ even_steps("low", "high", count) }}
                 END AS peaks
-            FROM __finite GROUP BY attribute
+            FROM __finite {{ "WHERE false " if are_short }}GROUP BY attribute
         )
     ),
 
     __sorted AS (
         FROM (
             SELECT attribute, list_sort(list(value)) AS sorted
-            FROM __finite SEMI JOIN (FROM __selected WHERE NOT is_settled) USING (attribute)
+            FROM __finite ANTI JOIN (FROM __selected WHERE is_settled) USING (attribute)
             WHERE value IS NOT NULL
             GROUP BY attribute
         )
@@ -98,9 +99,9 @@ range({{ count }})
 {%- endmacro %}
 
 {#- Both steps. `names` is a SQL list of labels, from low to high. -#}
-{% macro suggested_terms(numbers, names="['low', 'medium', 'high']", method="'quantile'", few_values=false) -%}
+{% macro suggested_terms(numbers, names="['low', 'medium', 'high']", method="'quantile'", few_values=false, are_short=false) -%}
 {% set names = "try_cast(" ~ names ~ " AS VARCHAR[])" %}
-{{ terms_on_peaks(suggested_peaks(numbers, "len(" ~ names ~ ")", method, few_values), names) }}
+{{ terms_on_peaks(suggested_peaks(numbers, "len(" ~ names ~ ")", method, few_values, are_short), names) }}
 {%- endmacro %}
 
 {#- For a guard, in a function that takes `labels`. -#}
