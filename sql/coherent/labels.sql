@@ -36,15 +36,21 @@ WITH __sqlmine_amounts AS MATERIALIZED (SELECT node, amount, count(*) AS times F
 __sqlmine_quantities AS (
     SELECT node AS attribute, amount / 1e6 AS value FROM {{ rolled }} ANTI JOIN __sqlmine_own_terms USING (node)
     WHERE amount > 0 AND (SELECT has_quantity FROM __sqlmine_kinds)
+),
+
+__sqlmine_bare AS (SELECT node, amount, times, '' AS label, amount AS degree FROM __sqlmine_amounts, __sqlmine_kinds WHERE NOT has_quantity),
+
+__sqlmine_either AS (
+    SELECT node, amount, times, label, ({{ trapezoid("(amount / 1e6)", "term") }} * 1e9)::BIGINT AS degree
+    FROM __sqlmine_amounts JOIN (
+        FROM __sqlmine_own_terms
+        UNION ALL
+        SELECT attribute, label, a, b, c, d FROM {{ suggested_terms("__sqlmine_quantities", few_values=true, are_short=true) }}
+    ) AS term USING (node)
+    WHERE degree > 0
+    UNION ALL
+    FROM __sqlmine_bare
 )
 
-SELECT node, amount, times, label, ({{ trapezoid("(amount / 1e6)", "term") }} * 1e9)::BIGINT AS degree
-FROM __sqlmine_amounts JOIN (
-    FROM __sqlmine_own_terms
-    UNION ALL
-    SELECT attribute, label, a, b, c, d FROM {{ suggested_terms("__sqlmine_quantities", few_values=true, are_short=true) }}
-) AS term USING (node)
-WHERE degree > 0
-UNION ALL
-SELECT node, amount, times, '', amount FROM __sqlmine_amounts, __sqlmine_kinds WHERE NOT has_quantity
+FROM query_table(CASE WHEN quantity_col IS NULL THEN '__sqlmine_bare' ELSE '__sqlmine_either' END)
 {%- endmacro %}
