@@ -27,8 +27,8 @@ END
 {#- In millionths. A DOUBLE holds those exactly only up to about 9e9, so larger values are read as they print. -#}
 {% macro whole_utility(function, utility) -%}
 CASE
-    WHEN item IS NULL THEN 0
     WHEN abs({{ as_double(utility) }}) < 1e9 THEN ({{ as_double(utility) }} * 1e6)::BIGINT
+    WHEN item IS NULL THEN 0
     {{ refuse_line(function, "utility_col", utility, "(abs(try_cast(" ~ utility ~ " AS DOUBLE)) < 9e12) IS NOT true",
         "Give finite numbers under 9e12, or filter such rows out.") }}
     ELSE ({{ utility }}::VARCHAR::DECIMAL(19, 6) * 1000000)::BIGINT

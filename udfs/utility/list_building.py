@@ -8,6 +8,7 @@ from sqlmine.udfs.native.intrinsics import lowest_bit
 from sqlmine.udfs.native.spans import Int64s
 from sqlmine.udfs.utility.bounds import admit, clear, least_utility
 from sqlmine.udfs.utility.nodes import AUTO, TREE, WORD, Node, Picks, Search
+from sqlmine.udfs.utility.octets import OCTET
 from sqlmine.udfs.utility.trees import merge_rows
 
 _MOST_TREE_VALUES = 1 << 22
@@ -90,7 +91,8 @@ def _is_row(node: Node, row: int, columns: Int64s) -> bool:
 def _build_rows(search: Search, parent: Node, picks: Picks, most_cells: int, merges: bool, node: Node) -> None:
     """Keeps the rows that have a candidate. With `merges`, equal rows are added up as they are in a tree."""
     work, places, columns, value_at = search.work, search.places, search.columns, search.spare
-    starts, cells, values = new_int32s(work, len(picks) + 1), new_int32s(work, most_cells), new_int64s(work, most_cells)
+    starts, cells = new_int32s(work, len(picks) + 1), new_int32s(work, most_cells)
+    values = new_int64s(work, most_cells + OCTET)
     prefixes, counts = new_int64s(work, len(picks)), new_int64s(work, len(picks))
     node.is_tree, node.starts, node.cells, node.values = False, starts, cells, values
     bits, marks = table_bits(len(picks) if merges else 0), search.marks[: len(node.items) // WORD + 1]

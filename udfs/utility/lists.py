@@ -2,21 +2,28 @@
 
 from sqlmine.udfs.core.workspace import new_int64s, spend
 from sqlmine.udfs.native.compiler import inlined, kernel
+from sqlmine.udfs.native.intrinsics import lowest_bit
+from sqlmine.udfs.native.lanes import LANES, take_flags
 from sqlmine.udfs.native.spans import Bytes, Int64s
 from sqlmine.udfs.utility.bounds import admit, clear
 from sqlmine.udfs.utility.nodes import LOW_HALF, Node, Pick, Picks, Search, Tally, new_picks
+from sqlmine.udfs.utility.octets import OCTET, add_where, eight_of, load, positive_part, prefetch, sum_lanes
 
 
 @inlined
-def _best_gain(values: Int64s, largest: Int64s) -> tuple[int, int]:
-    """The most that `len(largest)` of the values add up to, and the least of those that it takes."""
+def _best_gain(values: Int64s, start: int, end: int, largest: Int64s) -> tuple[int, int]:
+    """The most that `len(largest)` of these values add up to, and the least of those that it takes.
+
+    `values` has an octet to spare.
+    """
     gain = 0
-    if len(values) <= len(largest):
-        for value in values:
-            gain += max(0, value)
-        return gain, 0
+    if end - start <= len(largest):
+        gains = eight_of(0)
+        for at in range(start, end, OCTET):
+            gains = add_where(gains, positive_part(load(values, at)), (1 << min(OCTET, end - at)) - 1)
+        return sum_lanes(gains), 0
     clear(largest)
-    for value in values:
+    for value in values[start:end]:
         gain += admit(largest, value)
     return gain, largest[len(largest) - 1]
 
@@ -27,12 +34,17 @@ def pick_rows(search: Search, parent: Node, column: int) -> Picks:
     occurrences = parent.occurrences[parent.occurrence_starts[column] : parent.occurrence_starts[column + 1]]
     picks, kept, needed = new_picks(search.work, len(occurrences)), 0, search.min_length - len(parent.members) - 1
     values, largest = parent.values, search.spare[: search.max_length - len(parent.members) - 1]
+    # The first loop has no jump to mispredict, so its cache misses overlap.
     for occurrence in occurrences:
         row, end = occurrence >> 32, occurrence & LOW_HALF
         start, prefix = parent.starts[row], parent.prefixes[row] + values[end]
-        gain, cutoff = _best_gain(values[start:end], largest)
-        picks[kept] = Pick(start, end, prefix, parent.counts[row], prefix + gain - cutoff, cutoff)
+        picks[kept] = Pick(start, end, prefix, parent.counts[row], 0, 0)
+        prefetch(parent.cells, start)
         kept += end - start >= needed
+    for i in range(kept):
+        start, end, prefix, transactions, _, _ = picks[i]
+        gain, cutoff = _best_gain(values, start, end, largest)
+        picks[i] = Pick(start, end, prefix, transactions, prefix + gain - cutoff, cutoff)
     return picks[:kept]
 
 
@@ -41,39 +53,41 @@ def pick_baskets(search: Search, ground: Node, is_live: Bytes) -> Picks:
     """The same for the root, whose parent is the baskets with all their items."""
     starts, cells, values = ground.starts, ground.cells, ground.values
     picks, kept = new_picks(search.work, len(starts) - 1), 0
-    live_values, largest = new_int64s(search.work, len(ground.items) + 1), search.spare[: search.max_length]
+    live_values, largest = new_int64s(search.work, len(ground.items) + OCTET), search.spare[: search.max_length]
     for row in range(len(picks)):
         length = 0
         for at in range(starts[row], starts[row + 1]):
             live_values[length] = values[at]
             length += is_live[cells[at]]
-        gain, cutoff = _best_gain(live_values[:length], largest)
+        gain, cutoff = _best_gain(live_values, 0, length, largest)
         picks[kept] = Pick(starts[row], starts[row + 1], 0, 1, gain - cutoff, cutoff)
         kept += length >= search.min_length
     return picks[:kept]
 
 
 @kernel
-def tally_columns(search: Search, parent: Node, picks: Picks, least: int) -> int:
-    """Fills `search.tallies` and `search.columns` for the columns that stay live, and returns their number.
+def tally_columns(search: Search, parent: Node, picks: Picks, width: int, least: int) -> int:
+    """Fills `search.tallies` and `search.columns` for those of the first `width` columns that stay live.
 
-    Below one item, a column's bound is never above the pair's entry in the paper's EUCS, and needs no table of pairs.
+    Returns their number. Below one item, a column's bound is never above the pair's entry in the paper's EUCS, and it
+    needs no table of pairs.
     """
-    cells, values, tallies, columns, seen = parent.cells, parent.values, search.tallies, search.columns, 0
+    cells, values, tallies, is_touched, found = parent.cells, parent.values, search.tallies, search.is_touched, 0
     for start, end, prefix, transactions, base, cutoff in picks:
         for at in range(start, end):
             column, value = cells[at], values[at]
             bound, utility, held = tallies[column]
-            columns[seen] = column
-            seen += held == 0
             bound += max(0, base + min(value, cutoff))
-            tallies[column] = Tally(bound, utility + prefix + value, held + transactions)
+            tallies[column], is_touched[column] = Tally(bound, utility + prefix + value, held + transactions), 1
         spend(search.work, end - start)
-    found = 0
-    for column in columns[:seen]:
-        if tallies[column].bound >= least and tallies[column].transactions >= search.min_transactions:
-            columns[found] = column
-            found += 1
-        else:
-            tallies[column] = Tally(0, 0, 0)
+    columns, min_transactions = search.columns, search.min_transactions
+    for first in range(0, width, LANES):
+        touched = take_flags(is_touched, first)
+        while touched:
+            column = columns[found] = first + lowest_bit(touched)
+            touched &= touched - 1
+            bound, utility, held = tallies[column]
+            stays = (bound >= least) & (held >= min_transactions)
+            tallies[column] = Tally(bound * stays, utility * stays, held * stays)
+            found += stays
     return found

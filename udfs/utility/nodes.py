@@ -98,13 +98,16 @@ class Search(Struct):
     # For each item.
     keys: Int64s
     kinds: Bytes
-    attributes: Int32s
+    attributes: Int32s  # 0 for an item with no rival.
+    has_rivals: bool
 
-    # Tables by column or attribute, all zero between uses.
+    # Tables by column, item or attribute, all zero between uses.
     tallies: Tallies
     places: Int32s
     marks: Int64s
     is_taken: Bytes
+    is_out: Bytes
+    is_touched: Bytes
 
     # Working space, by column.
     columns: Int64s

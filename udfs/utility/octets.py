@@ -6,9 +6,11 @@ from llvmlite import ir
 from numba import types
 from numba.extending import models, register_model
 
+from sqlmine.udfs.core.workspace import Workspace, new_int64s
+from sqlmine.udfs.native.compiler import inlined
 from sqlmine.udfs.native.intrinsics import operation
 from sqlmine.udfs.native.lanes import spread
-from sqlmine.udfs.native.spans import SpanType, element_address
+from sqlmine.udfs.native.spans import Int64s, SpanType, element_address
 
 OCTET = 8
 _VECTOR = ir.VectorType(ir.IntType(64), OCTET)
@@ -76,3 +78,26 @@ def lanes_reaching(context: Any, builder: Any, octet: Any, least: Any) -> Any:
     """A bit for each lane that holds `least` or more."""
     reached = builder.icmp_signed(">=", octet, spread(builder, least, OCTET))
     return builder.zext(builder.bitcast(reached, ir.IntType(OCTET)), ir.IntType(64))
+
+
+@operation(_INT, _OCTET)
+def sum_lanes(context: Any, builder: Any, octet: Any) -> Any:
+    name = f"llvm.vector.reduce.add.v{OCTET}i64"
+    return builder.call(builder.module.declare_intrinsic(name, fnty=ir.FunctionType(_VECTOR.element, [_VECTOR])), [octet])
+
+
+@operation(types.none, SpanType(types.int32), types.int64)
+def prefetch(context: Any, builder: Any, span: Any, at: Any) -> None:
+    address, word = element_address(context, builder, span, at), ir.IntType(32)
+    signature = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
+    builder.call(builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=signature), [address, word(0), word(3), word(1)])
+
+
+@inlined
+def new_octets(work: Workspace, length: int) -> Int64s:
+    """Whole octets of zeros. They start on a cache line, so that none straddles two."""
+    values = new_int64s(work, length + OCTET)
+    skipped = -(work.scratch_address + work.scratch_used) >> 3 & OCTET - 1
+    for at in range(skipped, skipped + length, OCTET):
+        store(values, at, eight_of(0))
+    return values[skipped : skipped + length]

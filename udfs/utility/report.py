@@ -1,10 +1,11 @@
 """Writes a node's itemsets: its members, with each subset of its free columns that earns enough."""
 
 from sqlmine.udfs.core.hashing import hash_list
-from sqlmine.udfs.core.rows import put_keys, put_number, rank_row, reaches_bar, start_row
+from sqlmine.udfs.core.rows import put_element, put_number, rank_row, reaches_bar, start_row
 from sqlmine.udfs.core.sorting import sort
 from sqlmine.udfs.core.workspace import EXPECT_ROWS, Rank, Workspace, ask, new_int64s, spend
 from sqlmine.udfs.native.compiler import inlined, kernel
+from sqlmine.udfs.native.intrinsics import write_word
 from sqlmine.udfs.native.spans import Int64s
 from sqlmine.udfs.utility.bounds import least_utility
 from sqlmine.udfs.utility.nodes import Node, Search
@@ -23,32 +24,60 @@ def with_item(work: Workspace, members: Int64s, item: int) -> Int64s:
 
 
 @kernel
-def _offer_ranked(search: Search, items: Int64s, utility: int, transactions: int) -> None:
-    rank = Rank(float(utility), len(items), hash_list(items, 0), 1)
-    if reaches_bar(search.work, rank):
-        _write(search, items, utility, transactions)
-        rank_row(search.work, rank)
-
-
-@inlined
-def _write(search: Search, items: Int64s, utility: int, transactions: int) -> None:
-    start_row(search.work, len(items) + 1, 2)
-    put_keys(search.work, items, search.keys)
-    put_number(search.work, utility)
-    put_number(search.work, transactions)
+def new_frame(work: Workspace, members: Int64s, items: Int64s) -> Int64s:
+    """The members and these items, sorted."""
+    frame = new_int64s(work, len(members) + len(items))
+    for i in range(len(frame)):
+        frame[i] = members[i] if i < len(members) else items[i - len(members)]
+    sort(frame, len(members))
+    return frame
 
 
 @kernel
-def offer(search: Search, items: Int64s, utility: int, transactions: int) -> None:
-    """Writes a sorted itemset, or its rules, if it is wanted."""
-    if len(items) < search.min_length or utility < least_utility(search, len(items)):
-        return
+def _offer_listed(search: Search, frame: Int64s, utility: int, transactions: int) -> None:
+    work, mark, length = search.work, search.work.scratch_used, 0
+    items = new_int64s(work, len(frame))
+    for item in frame:
+        items[length] = item
+        length += 1 - search.is_out[item]
     if search.finds_rules:
-        offer_rules(search.work, search.rules, items, utility)
-    elif search.work.is_ranked:
-        _offer_ranked(search, items, utility, transactions)
+        offer_rules(work, search.rules, items[:length], utility)
     else:
-        _write(search, items, utility, transactions)
+        rank = Rank(float(utility), length, hash_list(items[:length], 0), 1)
+        if reaches_bar(work, rank):
+            _write(search, frame, length, utility, transactions)
+            rank_row(work, rank)
+    work.scratch_used = mark
+
+
+@inlined
+def _write(search: Search, frame: Int64s, length: int, utility: int, transactions: int) -> None:
+    work, keys, is_out = search.work, search.keys, search.is_out
+    start_row(work, length + 1, 2)
+    put_element(work, length)
+    block, at, width = work.block, work.block_used, work.element_width
+    for item in frame:
+        write_word(block, at, keys[item])
+        at += width & is_out[item] - 1
+    work.block_used = at
+    put_number(work, utility)
+    put_number(work, transactions)
+
+
+@kernel
+def offer_part(search: Search, frame: Int64s, length: int, utility: int, transactions: int) -> None:
+    """Writes an itemset, or its rules, if it is wanted. It is the `length` items of the sorted frame that are not out."""
+    if not search.min_length <= length <= search.max_length or utility < least_utility(search, length):
+        return
+    if search.finds_rules or search.work.is_ranked:
+        _offer_listed(search, frame, utility, transactions)
+    else:
+        _write(search, frame, length, utility, transactions)
+
+
+@inlined
+def offer(search: Search, items: Int64s, utility: int, transactions: int) -> None:
+    offer_part(search, items, len(items), utility, transactions)
 
 
 @inlined
@@ -100,9 +129,9 @@ def report_free(search: Search, node: Node, item_of: Int64s) -> None:
     if search.writes_all and free > _MANY_FREE:
         _foresee_rows(search, node, sums, positives)
 
-    chosen, itemset = new_int64s(work, free), new_int64s(work, len(members) + free)
-    for i in range(len(members)):
-        itemset[i] = members[i]
+    chosen, frame, is_out = new_int64s(work, free), new_frame(work, members, items), search.is_out
+    for item in items:
+        is_out[item] = 1
     utility, depth, coming = node.utility, 0, 0
     while True:
         length = len(members) + depth
@@ -112,19 +141,18 @@ def report_free(search: Search, node: Node, item_of: Int64s) -> None:
         if has_room and utility + sums[end] - sums[coming] >= least_utility(search, length + 1):
             attribute = search.attributes[items[coming]]
             if not search.is_taken[attribute]:
-                search.is_taken[attribute], chosen[depth], itemset[length] = attribute != 0, coming, items[coming]
-                sort(itemset[: length + 1], length)
+                search.is_taken[attribute], chosen[depth], is_out[items[coming]] = attribute != 0, coming, 0
                 utility, depth = utility + sums[coming + 1] - sums[coming], depth + 1
-                offer(search, itemset[: length + 1], utility, node.transactions)
+                offer_part(search, frame, length + 1, utility, node.transactions)
         elif depth:
             depth -= 1
             coming = chosen[depth]
             utility -= sums[coming + 1] - sums[coming]
-            search.is_taken[search.attributes[items[coming]]] = 0
-            for i in range(length - 1):
-                itemset[i] = itemset[i + (itemset[i] >= items[coming])]
+            search.is_taken[search.attributes[items[coming]]], is_out[items[coming]] = 0, 1
         else:
             break
         coming += 1
-        spend(work, length)
+        spend(work, len(frame))
+    for item in items:
+        is_out[item] = 0
     work.scratch_used = mark

@@ -7,7 +7,7 @@ from sqlmine.udfs.core.workspace import Workspace, new_int64s, spend, struct_all
 from sqlmine.udfs.native.compiler import entry_point, inlined, kernel
 from sqlmine.udfs.native.spans import Bytes
 from sqlmine.udfs.native.structs import Struct
-from sqlmine.udfs.utility import list_building, lists, trees
+from sqlmine.udfs.utility import leaves, list_building, lists, trees
 from sqlmine.udfs.utility.bounds import least_utility, order_key, sum_picks
 from sqlmine.udfs.utility.nodes import LOW_HALF, TARGET, WORD, Node, Picks, Reach, Search, Tally, new_node
 from sqlmine.udfs.utility.report import offer, report_free, with_item
@@ -34,6 +34,12 @@ class _Visit(Struct):
 
 
 _new_visit: Callable[[Workspace], _Visit] = struct_allocator(_Visit)
+
+
+@inlined
+def _clear_tallies(search: Search, live: int) -> None:
+    for column in search.columns[:live]:
+        search.tallies[column] = _NO_TALLY
 
 
 @kernel
@@ -63,8 +69,7 @@ def _settle(search: Search, parent: Node, live: int, attribute: int, rows: int, 
     node.free, node.candidates = free[:free_count], candidates[:candidate_count]
     if free_count:
         report_free(search, node, parent.items)
-    for column in columns:
-        tallies[column] = _NO_TALLY
+    _clear_tallies(search, live)
     sort(node.candidates, 1)
     for i in range(candidate_count):
         candidates[i] &= LOW_HALF
@@ -92,8 +97,12 @@ def _open(search: Search, visit: _Visit, column: int, node: Node) -> bool:
     least = least_utility(search, len(node.members) + 1)
     if parent.is_tree:
         live = trees.tally_columns(search, parent.values, picks, open_columns, least)
+        if 1 < live <= leaves.MOST_COLUMNS and not search.has_rivals:
+            _clear_tallies(search, live)
+            leaves.report_subsets(search, parent, picks, live, least, node)
+            return False
     else:
-        live = lists.tally_columns(search, parent, picks, least)
+        live = lists.tally_columns(search, parent, picks, column, least)
     cells = _settle(search, parent, live, search.attributes[parent.items[column]], len(picks), node) if live else 0
     if cells and parent.is_tree:
         trees.project(work, parent, picks, node)
@@ -152,7 +161,8 @@ def _tally_baskets(search: Search, ground: Ground, root: Node) -> tuple[Picks, i
     """Tallies the live items, and drops those that are hopeless. Returns the rows, and how many items stay."""
     picks, is_live, live = lists.pick_baskets(search, ground.node, ground.is_live), ground.is_live, 0
     sum_picks(root, picks)
-    for item in search.columns[: lists.tally_columns(search, ground.node, picks, least_utility(search, 1))]:
+    hopeful = lists.tally_columns(search, ground.node, picks, len(is_live), least_utility(search, 1))
+    for item in search.columns[:hopeful]:
         search.columns[live] = item
         live += is_live[item]
         search.tallies[item] = search.tallies[item] if is_live[item] else _NO_TALLY
@@ -169,8 +179,7 @@ def open_root(search: Search, ground: Ground, live_items: int) -> int:
     picks, live = _tally_baskets(search, ground, root)
     # Each dropped item lowers the others' bounds. Where those are sums of whole rows, another round may drop more.
     while live > WORD and 4 * live < 3 * live_items and search.max_length > WORD:
-        for item in search.columns[:live]:
-            search.tallies[item] = _NO_TALLY
+        _clear_tallies(search, live)
         work.scratch_used, live_items = mark, live
         picks, live = _tally_baskets(search, ground, root)
     cells = _settle(search, ground.node, live, 0, len(picks), root)

@@ -19,6 +19,7 @@ from sqlmine.udfs.utility.octets import (
     eight_of,
     lanes_reaching,
     load,
+    new_octets,
     positive_part,
     store,
 )
@@ -110,16 +111,6 @@ def tally_columns(search: Search, values: Int64s, picks: Picks, columns: int, le
     return found
 
 
-@inlined
-def _new_values(work: Workspace, length: int) -> Int64s:
-    """Zeros that start on a cache line, so that no octet straddles two."""
-    values = new_int64s(work, length + OCTET)
-    skipped = -(work.scratch_address + work.scratch_used) >> 3 & OCTET - 1
-    for at in range(skipped, skipped + length, OCTET):
-        store(values, at, eight_of(0))
-    return values[skipped : skipped + length]
-
-
 @kernel
 def merge_rows(work: Workspace, picks: Picks, masks: Int64s, node: Node) -> None:
     """Gives the node one row of zero values for each distinct mask, and replaces each mask by the start of its row.
@@ -134,14 +125,14 @@ def merge_rows(work: Workspace, picks: Picks, masks: Int64s, node: Node) -> None
         row = choose(distinct[table[slot]] == mask, table[slot], rows)
         masks[i] = table[slot] = row
         rows += row == rows
-    stride, sums = _width(mask_of(node.free) | mask_of(node.candidates)), _new_values(work, (2 * rows + 7) & -OCTET)
+    stride, sums = _width(mask_of(node.free) | mask_of(node.candidates)), new_octets(work, (2 * rows + 7) & -OCTET)
     prefixes, counts = sums[:rows], sums[rows : 2 * rows]
     for i in range(len(masks)):
         prefixes[masks[i]] += picks[i].prefix
         counts[masks[i]] += picks[i].transactions
         masks[i] *= stride
     node.is_tree, node.masks, node.prefixes, node.counts = True, distinct[:rows], prefixes, counts
-    node.stride, node.values = stride, _new_values(work, rows * stride)
+    node.stride, node.values = stride, new_octets(work, rows * stride)
 
 
 @inlined
