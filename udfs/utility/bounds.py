@@ -1,7 +1,7 @@
 """Overestimates, and the threshold that they are held against."""
 
 from sqlmine.udfs.native.compiler import inlined
-from sqlmine.udfs.native.intrinsics import highest_bit
+from sqlmine.udfs.native.intrinsics import count_bits, highest_bit
 from sqlmine.udfs.native.spans import Int64s
 from sqlmine.udfs.utility.nodes import Node, Picks, Search
 
@@ -37,6 +37,18 @@ def admit(largest: Int64s, value: int) -> int:
 def clear(values: Int64s) -> None:
     for i in range(len(values)):
         values[i] = 0
+
+
+@inlined
+def long_enough(search: Search, parent: Node, picks: Picks) -> Picks:
+    """Drops the rows of a branch that are too short to hold an itemset of min_length."""
+    needed, kept = search.min_length - len(parent.members) - 1, 0
+    if needed <= 0:
+        return picks
+    for pick in picks:
+        picks[kept] = pick
+        kept += (count_bits(pick.extent) if parent.is_tree else pick.extent - pick.start) >= needed
+    return picks[:kept]
 
 
 @inlined

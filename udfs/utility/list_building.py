@@ -4,7 +4,7 @@ from sqlmine.udfs.core.hashing import table_bits, table_slot
 from sqlmine.udfs.core.sorting import sort
 from sqlmine.udfs.core.workspace import new_int32s, new_int64s, new_zeros, spend
 from sqlmine.udfs.native.compiler import inlined, kernel
-from sqlmine.udfs.native.intrinsics import lowest_bit
+from sqlmine.udfs.native.intrinsics import lowest_bit, shift_right
 from sqlmine.udfs.native.spans import Int64s
 from sqlmine.udfs.utility.bounds import admit, clear, least_utility
 from sqlmine.udfs.utility.nodes import AUTO, TREE, WORD, Node, Picks, Search
@@ -45,19 +45,23 @@ def project(search: Search, parent: Node, picks: Picks, cells: int, node: Node) 
 
 @kernel
 def _build_tree(search: Search, parent: Node, picks: Picks, node: Node) -> None:
+    """Keeps the rows that have a candidate."""
     cells, values, places, starts = parent.cells, parent.values, search.places, new_int64s(search.work, len(picks))
-    for i in range(len(picks)):
+    kept = 0
+    for pick in picks:
         mask = 0
-        for column in cells[picks[i].start : picks[i].extent]:
+        for column in cells[pick.start : pick.extent]:
             mask |= int(places[column] > 0) << (places[column] - 1 & WORD - 1)
-        starts[i] = mask
-    merge_rows(search.work, picks, starts, node)
+        if shift_right(mask, len(node.free)):
+            picks[kept], starts[kept] = pick, mask
+            kept += 1
+    merge_rows(search.work, picks[:kept], starts[:kept], node)
     sums = node.values
-    for i in range(len(picks)):
-        start = starts[i]
+    for i in range(kept):
+        start = starts[i] - 1
         for at in range(picks[i].start, picks[i].extent):
-            place = places[cells[at]]
-            sums[start + max(0, place - 1)] += values[at] * (place > 0)
+            if places[cells[at]]:
+                sums[start + places[cells[at]]] += values[at]
 
 
 @inlined

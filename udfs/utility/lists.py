@@ -5,7 +5,7 @@ from sqlmine.udfs.native.compiler import inlined, kernel
 from sqlmine.udfs.native.intrinsics import lowest_bit
 from sqlmine.udfs.native.lanes import LANES, take_flags
 from sqlmine.udfs.native.spans import Bytes, Int64s
-from sqlmine.udfs.utility.bounds import admit, clear
+from sqlmine.udfs.utility.bounds import admit, clear, long_enough
 from sqlmine.udfs.utility.nodes import LOW_HALF, Node, Pick, Picks, Search, Tally, new_picks
 from sqlmine.udfs.utility.octets import OCTET, add_where, eight_of, load, positive_part, prefetch, sum_lanes
 
@@ -32,20 +32,21 @@ def _best_gain(values: Int64s, start: int, end: int, largest: Int64s) -> tuple[i
 def pick_rows(search: Search, parent: Node, column: int) -> Picks:
     """The rows of a branch that are long enough, each cut off at the branch's column."""
     occurrences = parent.occurrences[parent.occurrence_starts[column] : parent.occurrence_starts[column + 1]]
-    picks, kept, needed = new_picks(search.work, len(occurrences)), 0, search.min_length - len(parent.members) - 1
-    values, largest = parent.values, search.spare[: search.max_length - len(parent.members) - 1]
+    starts, cells, values, prefixes, counts = parent.starts, parent.cells, parent.values, parent.prefixes, parent.counts
+    picks, largest = (
+        new_picks(search.work, len(occurrences)),
+        search.spare[: search.max_length - len(parent.members) - 1],
+    )
     # The first loop has no jump to mispredict, so its cache misses overlap.
-    for occurrence in occurrences:
-        row, end = occurrence >> 32, occurrence & LOW_HALF
-        start, prefix = parent.starts[row], parent.prefixes[row] + values[end]
-        picks[kept] = Pick(start, end, prefix, parent.counts[row], 0, 0)
-        prefetch(parent.cells, start)
-        kept += end - start >= needed
-    for i in range(kept):
+    for i in range(len(picks)):
+        row, end = occurrences[i] >> 32, occurrences[i] & LOW_HALF
+        picks[i] = Pick(starts[row], end, prefixes[row] + values[end], counts[row], 0, 0)
+        prefetch(cells, values, starts[row])
+    for i in range(len(picks)):
         start, end, prefix, transactions, _, _ = picks[i]
         gain, cutoff = _best_gain(values, start, end, largest)
         picks[i] = Pick(start, end, prefix, transactions, prefix + gain - cutoff, cutoff)
-    return picks[:kept]
+    return long_enough(search, parent, picks)
 
 
 @kernel

@@ -62,7 +62,7 @@ class Node(Struct):
 
     # In a tree, a row is a mask and `stride` values, of which the absent are 0.
     is_tree: bool
-    masks: Int64s
+    masks: Int64s  # With an octet to spare.
     stride: int
 
     # In a list, row r has the columns `cells[starts[r]:starts[r + 1]]`, ascending, and a value for each.

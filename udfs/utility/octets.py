@@ -83,14 +83,27 @@ def lanes_reaching(context: Any, builder: Any, octet: Any, least: Any) -> Any:
 @operation(_INT, _OCTET)
 def sum_lanes(context: Any, builder: Any, octet: Any) -> Any:
     name = f"llvm.vector.reduce.add.v{OCTET}i64"
-    return builder.call(builder.module.declare_intrinsic(name, fnty=ir.FunctionType(_VECTOR.element, [_VECTOR])), [octet])
+    return builder.call(
+        builder.module.declare_intrinsic(name, fnty=ir.FunctionType(_VECTOR.element, [_VECTOR])), [octet]
+    )
 
 
-@operation(types.none, SpanType(types.int32), types.int64)
-def prefetch(context: Any, builder: Any, span: Any, at: Any) -> None:
-    address, word = element_address(context, builder, span, at), ir.IntType(32)
-    signature = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
-    builder.call(builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=signature), [address, word(0), word(3), word(1)])
+@operation(_INT, _OCTET, _INT)
+def lanes_with(context: Any, builder: Any, octet: Any, bit: Any) -> Any:
+    """A bit for each lane that has this bit set."""
+    held = builder.and_(octet, spread(builder, builder.shl(bit.type(1), bit), OCTET))
+    return builder.zext(builder.bitcast(builder.icmp_signed("!=", held, _VECTOR(None)), ir.IntType(OCTET)), bit.type)
+
+
+@operation(types.none, SpanType(types.int32), _INT64S, _INT)
+def prefetch(context: Any, builder: Any, cells: Any, values: Any, at: Any) -> None:
+    """Starts to bring this element of both spans into the cache."""
+    address_type, word = ir.IntType(8).as_pointer(), ir.IntType(32)
+    signature = ir.FunctionType(ir.VoidType(), [address_type, word, word, word])
+    fetch = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=signature)
+    for span in (cells, values):
+        address = builder.bitcast(element_address(context, builder, span, at), address_type)
+        builder.call(fetch, [address, word(0), word(3), word(1)])  # To read, as data, into every level.
 
 
 @inlined

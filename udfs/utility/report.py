@@ -66,7 +66,7 @@ def _write(search: Search, frame: Int64s, length: int, utility: int, transaction
 
 @kernel
 def offer_part(search: Search, frame: Int64s, length: int, utility: int, transactions: int) -> None:
-    """Writes an itemset, or its rules, if it is wanted. It is the `length` items of the sorted frame that are not out."""
+    """Writes the `length` items of the sorted frame that are not out, or their rules, if they are wanted."""
     if not search.min_length <= length <= search.max_length or utility < least_utility(search, length):
         return
     if search.finds_rules or search.work.is_ranked:

@@ -7,10 +7,10 @@ a sum for each column, so utilities are exact and need no second phase.
 from sqlmine.udfs.core.hashing import table_bits, table_slot
 from sqlmine.udfs.core.workspace import Workspace, new_int64s, new_zeros
 from sqlmine.udfs.native.compiler import inlined, kernel
-from sqlmine.udfs.native.intrinsics import choose, count_bits, highest_bit, lowest_bit
+from sqlmine.udfs.native.intrinsics import choose, highest_bit, lowest_bit, shift_right
 from sqlmine.udfs.native.spans import Int64s
-from sqlmine.udfs.utility.bounds import admit, clear
-from sqlmine.udfs.utility.nodes import Node, Pick, Picks, Reach, Search, Tally, new_picks, new_reach
+from sqlmine.udfs.utility.bounds import admit, clear, long_enough
+from sqlmine.udfs.utility.nodes import WORD, Node, Pick, Picks, Reach, Search, Tally, new_picks, new_reach
 from sqlmine.udfs.utility.octets import (
     OCTET,
     add,
@@ -18,6 +18,7 @@ from sqlmine.udfs.utility.octets import (
     at_most,
     eight_of,
     lanes_reaching,
+    lanes_with,
     load,
     new_octets,
     positive_part,
@@ -26,15 +27,14 @@ from sqlmine.udfs.utility.octets import (
 
 
 @inlined
-def _extend(reach: Reach, row: int, value: int) -> None:
-    room = reach.room
-    reach.gains[row] += admit(reach.largest[row * room : (row + 1) * room], value) if room else max(0, value)
+def _gain(largest: Int64s, room: int, row: int, value: int) -> int:
+    return admit(largest[row * room : (row + 1) * room], value) if room else max(0, value)
 
 
 @kernel
 def start_reach(search: Search, node: Node) -> Reach:
     """Prepares for the first branch."""
-    reach, rows, room = new_reach(search.work), len(node.masks), search.max_length - len(node.members) - 1
+    reach, rows, room = new_reach(search.work), len(node.counts), search.max_length - len(node.members) - 1
     reach.room = room if room < len(node.free) + len(node.candidates) - 1 else 0
     reach.gains, reach.largest = new_int64s(search.work, rows), new_int64s(search.work, rows * reach.room)
     reach.columns = 0
@@ -47,11 +47,13 @@ def start_reach(search: Search, node: Node) -> Reach:
 
 @kernel
 def open_columns(node: Node, reach: Reach, columns: int) -> None:
-    for row in range(len(node.masks)):
-        held = node.masks[row] & columns & ~reach.columns
+    values, largest, room, new_columns = node.values, reach.largest, reach.room, columns & ~reach.columns
+    for row in range(len(node.counts)):
+        held, gain = node.masks[row] & new_columns, 0
         while held:
-            _extend(reach, row, node.values[row * node.stride + lowest_bit(held)])
+            gain += _gain(largest, room, row, values[row * node.stride + lowest_bit(held)])
             held &= held - 1
+        reach.gains[row] += gain
     reach.columns |= columns
 
 
@@ -66,20 +68,28 @@ def mask_of(columns: Int64s) -> int:
 @inlined
 def pick_rows(search: Search, parent: Node, column: int, reach: Reach) -> Picks:
     """The rows of the next branch that are long enough. Afterwards `reach` counts on this column too."""
-    masks, values, stride, room, opened = parent.masks, parent.values, parent.stride, reach.room, reach.columns
-    rows, found = new_int64s(search.work, len(masks)), 0
-    for row in range(len(masks)):
-        rows[found] = row
-        found += masks[row] >> column & 1
-    picks, kept, needed = new_picks(search.work, found), 0, search.min_length - len(parent.members) - 1
-    for row in rows[:found]:
-        value, mask = values[row * stride + column], masks[row] & opened
-        prefix, cutoff = parent.prefixes[row] + value, reach.largest[(row + 1) * room - 1] if room else 0
-        picks[kept] = Pick(row * stride, mask, prefix, parent.counts[row], prefix + reach.gains[row] - cutoff, cutoff)
-        kept += count_bits(mask) >= needed
-        _extend(reach, row, value)
+    masks, values, prefixes, counts, stride = parent.masks, parent.values, parent.prefixes, parent.counts, parent.stride
+    gains, largest, room, opened, rows = reach.gains, reach.largest, reach.room, reach.columns, len(parent.counts)
+    picks, found = new_picks(search.work, rows), 0
+    for first in range(0, rows, WORD):
+        holding, length = 0, min(WORD, rows - first)
+        for at in range(0, length, OCTET):
+            holding |= lanes_with(load(masks, first + at), column) << at
+        holding &= shift_right(-1, WORD - length)
+        while holding:
+            row = first + lowest_bit(holding)
+            holding &= holding - 1
+            value, gain, cutoff = (
+                values[row * stride + column],
+                gains[row],
+                largest[(row + 1) * room - 1] if room else 0,
+            )
+            prefix = prefixes[row] + value
+            picks[found] = Pick(row * stride, masks[row] & opened, prefix, counts[row], prefix + gain - cutoff, cutoff)
+            found += 1
+            gains[row] = gain + _gain(largest, room, row, value)
     reach.columns |= 1 << column
-    return picks[:kept]
+    return long_enough(search, parent, picks[:found])
 
 
 @inlined
@@ -118,7 +128,7 @@ def merge_rows(work: Workspace, picks: Picks, masks: Int64s, node: Node) -> None
     One probe is enough: two equal rows that stay apart cost only time.
     """
     bits = table_bits(2 * min(len(picks), 1 << min(len(node.candidates), 32)))
-    table, distinct, rows = new_zeros(work, 1 << bits), new_int64s(work, len(picks)), 0
+    table, distinct, rows = new_zeros(work, 1 << bits), new_int64s(work, len(picks) + OCTET), 0
     for i in range(len(masks)):
         mask, slot = masks[i], table_slot(masks[i], bits)
         distinct[rows] = mask
@@ -131,7 +141,7 @@ def merge_rows(work: Workspace, picks: Picks, masks: Int64s, node: Node) -> None
         prefixes[masks[i]] += picks[i].prefix
         counts[masks[i]] += picks[i].transactions
         masks[i] *= stride
-    node.is_tree, node.masks, node.prefixes, node.counts = True, distinct[:rows], prefixes, counts
+    node.is_tree, node.masks, node.prefixes, node.counts = True, distinct, prefixes, counts
     node.stride, node.values = stride, new_octets(work, rows * stride)
 
 
