@@ -41,7 +41,10 @@ def _parameter_row(parameter: Parameter) -> tuple[str, ...]:
 
 def _first_look(first_look: FirstLook) -> str:
     unless = ", ".join(f"`{name}`" for name in first_look.unless)
-    fills = ", ".join(f"{name} := {literal(value)}" for name, value in first_look.fills.items())
+    fills = ", ".join(
+        f"{name} := {value if name in first_look.from_total else literal(value)}"
+        for name, value in first_look.fills.items()
+    )
     return f"With none of {unless}, the call is a first look, which fills in `{fills}`. Values that you give win."
 
 

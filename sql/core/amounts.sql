@@ -1,5 +1,6 @@
 {#- A line's degree and utility as whole numbers, or an error that names the line. Both read `tid` and `item`. -#}
 {% from "core/checks.sql" import refuse %}
+{% from "core/relations.sql" import is_absent %}
 {% from "core/relations.sql" import named_column %}
 
 {#- A number column as a DOUBLE, or NULL if it holds something else. A FLOAT is read as it prints. -#}
@@ -28,7 +29,7 @@ END
 {% macro whole_utility(function, utility) -%}
 CASE
     WHEN abs({{ as_double(utility) }}) < 1e9 THEN ({{ as_double(utility) }} * 1e6)::BIGINT
-    WHEN item IS NULL THEN 0
+    WHEN item IS NULL OR {{ is_absent(utility) }} THEN 0
     {{ refuse_line(function, "utility_col", utility, "(abs(try_cast(" ~ utility ~ " AS DOUBLE)) < 9e12) IS NOT true",
         "Give finite numbers under 9e12, or filter such rows out.") }}
     ELSE ({{ utility }}::VARCHAR::DECIMAL(19, 6) * 1000000)::BIGINT

@@ -16,6 +16,7 @@ from sqlmine.cli.coherent_notes import coherent_notes
 from sqlmine.cli.console import activity, counted, note, show_text
 from sqlmine.cli.csv_layout import CsvOptions
 from sqlmine.cli.database import RESULT, Connection, Database, first_row, result_size, run
+from sqlmine.cli.dominance import dominance_notes
 from sqlmine.cli.errors import Failure, explaining
 from sqlmine.cli.files import FILE_KINDS, STANDARD_INPUT
 from sqlmine.cli.notes import source_notes
@@ -128,7 +129,7 @@ def _mine(con: Connection, call: Call, sources: Mapping[str, Source]) -> None:
     about_data = (*source_notes(con, call, data), *term_notes(con, call, sources)) if data else ()
     for text in (*about_data,):
         note(text)
-    for text in () if result_size(con) else empty_result_notes(con, call, sources):
+    for text in dominance_notes(con, call) if result_size(con) else empty_result_notes(con, call, sources):
         note(text)
     for text in coherent_notes(con, call, sources):
         note(text)
