@@ -66,6 +66,7 @@ class Case:
 @lru_cache(2)
 def _load(file: str) -> duckdb.DuckDBPyConnection:
     con, source = sqlmine.connect(), _SOURCES.get(file, f"read_spmf_utility('{DATA / file}')")
+    con.execute("SET enable_progress_bar = false")
     con.execute(f"CREATE TABLE t AS FROM {source} ORDER BY tid")
     return con
 

@@ -41,7 +41,7 @@ def _offer_listed(search: Search, frame: Int64s, utility: int, transactions: int
         items[length] = item
         length += 1 - search.is_out[item]
     if search.finds_rules:
-        offer_rules(work, search.rules, items[:length], utility)
+        offer_rules(work, search.rules, items[:length], utility, transactions)
     else:
         rank = Rank(float(utility), length, hash_list(items[:length], 0), 1)
         if reaches_bar(work, rank):

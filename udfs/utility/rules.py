@@ -56,14 +56,17 @@ def _add_products(rules: Rules, entries: Int64s, words: Int64s, rows: int, facto
 
 
 @kernel
-def _count(work: Workspace, rules: Rules, items: Int64s) -> Floats:
-    """The count of the itemset without each of its items in turn, and last that of the whole."""
+def _count(work: Workspace, rules: Rules, items: Int64s, most_misses: float) -> Floats:
+    """The count of the itemset without each of its items in turn, and last that of the whole.
+
+    Empty as soon as every rule has more than `most_misses` transactions against it.
+    """
     holders, length = rules.holders, len(items)
     entries, words = new_int64s(work, length), new_int64s(work, length)
     factors, sums = new_floats(work, length), new_floats(work, length + 1)
     for i in range(length):
         entries[i], sums[i] = holders.starts[items[i]], 0.0
-    sums[length], block = 0.0, -1
+    sums[length], block, hopeful = 0.0, -1, 0
     # A row that lacks at most one item has one of any two.
     rarest, second = _two_rarest(holders, items)
     while True:
@@ -84,13 +87,18 @@ def _count(work: Workspace, rules: Rules, items: Int64s) -> Floats:
                 sums[i] += count_bits(whole | nearly & ~words[i])
             sums[length] += count_bits(whole)
         spend(work, 8 * length)
+        while hopeful < length and (not rules.may_follow[items[hopeful]] or sums[hopeful] - sums[length] > most_misses):
+            hopeful += 1
+        if hopeful == length:
+            return sums[:0]
 
 
 @kernel
-def offer_rules(work: Workspace, rules: Rules, items: Int64s, utility: int) -> None:
-    mark = work.scratch_used
-    sums, antecedent = _count(work, rules, items), new_int64s(work, len(items) - 1)
-    count = int(sums[len(items)] * rules.count_scale + 0.5)
+def offer_rules(work: Workspace, rules: Rules, items: Int64s, utility: int, transactions: int) -> None:
+    mark, odds_against = work.scratch_used, rules.confidence_denominator / rules.confidence_numerator - 1
+    most_misses = transactions * (odds_against * 1.000001 + 1e-6)  # With room for rounding.
+    sums, antecedent = _count(work, rules, items, most_misses), new_int64s(work, len(items) - 1)
+    count = int(sums[len(items)] * rules.count_scale + 0.5) if len(sums) else 0
     for place in range(len(items) if count else 0):
         item, antecedent_count = items[place], max(count, int(sums[place] * rules.count_scale + 0.5))
         terms = (count, rules.confidence_denominator), (-antecedent_count, rules.confidence_numerator)
