@@ -23,6 +23,8 @@ PAGES = [
 ]
 COMMAND = re.compile(r"(?:\S*/)?sqlmine (.*?)(?:\s+#.*)?")
 SHARED_DATA = "../shared/data"
+# What an example must print, if it does not mine the shop.
+PLANTED = {"checkup_rules.py": "glucose=high"}
 
 
 def run_command(line):
@@ -63,9 +65,9 @@ def test_the_examples_of_a_page(page, con, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("script", sorted(ROOT.glob("examples/*.py")), ids=lambda script: script.name)
-def test_an_example_finds_the_planted_scones(script, capsys):
+def test_an_example_finds_what_is_planted(script, capsys):
     runpy.run_path(str(script), run_name="__main__")
-    assert "scones" in capsys.readouterr().out
+    assert PLANTED.get(script.name, "scones") in capsys.readouterr().out
 
 
 def test_the_reference_is_fresh():
