@@ -1,7 +1,6 @@
 {#- A line's degree and utility as whole numbers, or an error that names the line. Both read `tid` and `item`. -#}
 {% from "core/checks.sql" import refuse %}
-{% from "core/relations.sql" import is_absent %}
-{% from "core/relations.sql" import named_column %}
+{% from "core/relations.sql" import is_absent, named_column %}
 
 {#- A number column as a DOUBLE, or NULL if it holds something else. A FLOAT is read as it prints. -#}
 {% macro as_double(column) -%}
