@@ -16,7 +16,7 @@ def digest(parts: Iterable[bytes]) -> str:
 def cache_folder() -> Path:
     """Each installation has its own, so that it can overwrite what an older version left."""
     root = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    folder = root / "sqlmine" / digest(map(os.fsencode, (PACKAGE, sys.prefix)))
+    folder = root / "sqlmine" / digest([bytes(PACKAGE), os.fsencode(sys.prefix)])
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
 
