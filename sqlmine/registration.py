@@ -1,6 +1,7 @@
 """Makes the functions ready on a DuckDB connection."""
 
 from collections.abc import Iterable
+from contextlib import closing
 from typing import Any
 
 import duckdb
@@ -31,7 +32,7 @@ def register_some(connection: duckdb.DuckDBPyConnection, names: Iterable[str]) -
     if _is_in_transaction(connection):
         _create_udfs_in_transaction(connection)
     else:
-        with connection.cursor() as cursor:
+        with closing(connection.cursor()) as cursor:
             create_udfs(cursor, UDFS)
     for name in names:
         register_macro(connection, name)

@@ -18,3 +18,18 @@ def data():
     if not DATA.is_dir():
         pytest.skip("the public data sets are not in ../shared/data")
     return DATA
+
+
+@pytest.fixture(scope="session")
+def shop_file(tmp_path_factory):
+    from tests.client_helpers import make_shop  # It imports this module.
+
+    return make_shop(tmp_path_factory.mktemp("shop"))
+
+
+@pytest.fixture(scope="session")
+def server(shop_file):
+    from tests.client_helpers import serving
+
+    with serving(shop_file) as started:
+        yield started

@@ -54,3 +54,10 @@ def refusal(con, query):
     with pytest.raises(duckdb.Error) as raised:
         con.execute(query).fetchall()
     return str(raised.value).split("\nLINE ")[0]
+
+
+def write_example_files(folder):
+    """The files that the readers' examples name."""
+    (folder / "baskets.dat").write_text("1 2\n1\n")
+    (folder / "utilities.txt").write_text("1 2:5:3 2\n1:4:4\n")
+    (folder / "drinks.cxt").write_text("B\n\n2\n2\n\ntea\ncola\nhot\nsweet\nX.\n.X\n")

@@ -15,6 +15,7 @@ from sqlmine.catalogue import FUNCTIONS
 from sqlmine.cli import cli
 from sqlmine.reference import reference_page
 from tests.cli_helpers import succeed
+from tests.helpers import write_example_files
 
 ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r"^```(sh|console|python|sql)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -47,9 +48,7 @@ def test_the_examples_of_a_page(page, con, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text, names = page.read_text("utf-8"), {}
     con.register("orders", shop.orders())
-    Path("baskets.dat").write_text("1 2\n1\n")
-    Path("utilities.txt").write_text("1 2:5:3 2\n1:4:4\n")
-    Path("drinks.cxt").write_text("B\n\n2\n2\n\ntea\ncola\nhot\nsweet\nX.\n.X\n")
+    write_example_files(tmp_path)
     if "demo --save orders.csv" not in text:
         succeed("demo --save orders.csv")
     for language, block in BLOCK.findall(text.replace("\\\n", " ")):

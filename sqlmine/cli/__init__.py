@@ -3,6 +3,7 @@
 import click
 
 from sqlmine.catalogue import FUNCTIONS
+from sqlmine.cli.client_commands import CLIENT_COMMANDS
 from sqlmine.cli.demo import demo
 from sqlmine.cli.function_command import function_command
 from sqlmine.cli.report_command import report
@@ -11,7 +12,7 @@ from sqlmine.cli.sql_command import sql
 
 
 @click.group(
-    commands=[*map(function_command, FUNCTIONS.values()), report, sql, demo],
+    commands=[*map(function_command, FUNCTIONS.values()), report, sql, *CLIENT_COMMANDS, demo],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="sqlmine")

@@ -1,0 +1,3 @@
+{{ config(materialized='table') }}
+
+SELECT tid, item FROM 'orders.csv'

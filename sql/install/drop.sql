@@ -1,0 +1,1 @@
+DROP MACRO TABLE {{ name | identifier }}

@@ -1,0 +1,1 @@
+ATTACH {{ path | literal }} AS {{ name | identifier }} (TYPE duckdb, READ_ONLY)

@@ -1,0 +1,1 @@
+SELECT system.main.json_serialize_sql({{ query | literal }})

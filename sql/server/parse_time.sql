@@ -1,0 +1,1 @@
+strptime({{ text }}, {{ layout }})::{{ "DATE" if kind == "date" else "TIMESTAMPTZ" }}

@@ -1,0 +1,1 @@
+SELECT {{ value | literal }} AS {{ name | identifier }}

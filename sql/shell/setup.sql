@@ -1,0 +1,2 @@
+LOAD {{ extension | literal }};
+{{ macros }}

@@ -1,0 +1,1 @@
+SELECT {% for type in types %}NULL::{{ type }}{{ ", " if not loop.last }}{% endfor %}

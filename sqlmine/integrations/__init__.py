@@ -1,0 +1,1 @@
+"""Hooks for tools that open DuckDB in their own Python process."""

@@ -1,0 +1,1 @@
+"""Serves one DuckDB file, read-only, over the PostgreSQL protocol."""
