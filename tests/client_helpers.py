@@ -31,7 +31,8 @@ SHOP = """
 CREATE TABLE orders AS FROM demo;
 CREATE TABLE noise AS
     SELECT tid, item FROM range(400) AS t(tid), range(300) AS i(item) WHERE hash(tid * 300 + item) % 2 = 0;
-CREATE TABLE price_list (product VARCHAR PRIMARY KEY, price DECIMAL(8, 2) NOT NULL, tags VARCHAR[]);
+CREATE TABLE price_list (product VARCHAR PRIMARY KEY, price DECIMAL(8, 2) NOT NULL, tags VARCHAR[],
+    UNIQUE (price, product));
 COMMENT ON TABLE price_list IS 'What we sell';
 CREATE TABLE offers (product VARCHAR REFERENCES price_list (product));
 CREATE SCHEMA archive;
@@ -60,7 +61,7 @@ def run(*command, **options):
 
 def output(*command, **options):
     result = run(*command, **options)
-    assert result.returncode == 0, result.stderr + result.stdout
+    assert result.returncode == 0, result.stderr + result.stdout[-2000:]
     return result.stdout
 
 
@@ -99,11 +100,9 @@ def examples(names):
     return {name: FUNCTIONS[name].example for name in names}
 
 
-def json_script(names):
-    """Prints a line for each row of each example."""
-    return "".join(
-        f"SELECT to_json(('{name}', __row)) FROM ({query}) AS __row;\n" for name, query in examples(names).items()
-    )
+def json_script(queries):
+    """Prints a line for each row of each query."""
+    return "".join(f"SELECT to_json(('{name}', __row)) FROM ({query}) AS __row;\n" for name, query in queries.items())
 
 
 def json_rows(printed):

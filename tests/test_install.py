@@ -1,10 +1,12 @@
 """Macros stored in a database file."""
 
+import json
 import shutil
 
 import duckdb
 import pytest
 
+import sqlmine
 from sqlmine import stored
 from sqlmine.catalogue import FUNCTIONS
 from tests.cli_helpers import fail, succeed
@@ -32,12 +34,33 @@ def macros(db):
     return dict(change(db, "SELECT function_name, macro_definition FROM duckdb_functions() WHERE NOT internal"))
 
 
+def with_inputs_stored(con, name):
+    """An example whose CTEs read tables, since only Python can run the searches in them."""
+    (tree,) = con.execute("SELECT json_serialize_sql(?)", [FUNCTIONS[name].example]).fetchone()
+    tree = json.loads(tree)
+    ctes = tree["statements"][0]["node"]["cte_map"]["map"]
+    for cte in ctes:
+        (reading,) = con.execute("SELECT json_serialize_sql(?)", [f"FROM {cte['key']}"]).fetchone()
+        reading = json.loads(reading)
+        reading["statements"][0]["node"]["cte_map"]["map"] = ctes
+        con.execute(f"CREATE TABLE {name}_{cte['key']} AS {as_sql(con, reading)}")
+    inputs = ", ".join(f"{cte['key']} AS (FROM {name}_{cte['key']})" for cte in ctes)
+    ctes.clear()
+    return f"WITH {inputs} FROM ({as_sql(con, tree)})" if inputs else FUNCTIONS[name].example
+
+
+def as_sql(con, tree):
+    return con.execute("SELECT json_deserialize_sql(?)", [json.dumps(tree)]).fetchone()[0]
+
+
 def test_a_stock_shell_gets_pythons_rows_from_a_read_only_file(db, shop_file):
+    with sqlmine.connect(db) as con:
+        queries = {name: with_inputs_stored(con, name) for name in PURE}
     succeed("install", db)
     assert "fuzzify" in PURE
     assert "association_rules" not in PURE
     shell = program("duckdb"), db, "-readonly", "-list", "-noheader"
-    printed = output(*shell, input=json_script(PURE), cwd=shop_file.parent)
+    printed = output(*shell, input=json_script(queries), cwd=shop_file.parent)
     assert json_rows(printed) == python_rows(shop_file, examples(PURE))
 
 

@@ -47,7 +47,7 @@ def test_psycopg_gets_every_functions_rows(server, expected, binary):
 
 
 def test_psql_gets_every_functions_rows(server, expected):
-    assert json_rows(psql(server, json_script(SERVED))) == expected
+    assert json_rows(psql(server, json_script(examples(SERVED)))) == expected
 
 
 def test_jdbc_gets_every_functions_rows(jdbc, expected):
@@ -88,7 +88,8 @@ def test_jdbc_browses(jdbc):
     ]
     assert (jdbc["columns"][1][6], jdbc["columns"][1][8]) == (8, 2)
     assert [row[5] for row in jdbc["view columns"][:4]] == ["text", "_text", "_text", "float8"]
-    assert [row[3] for row in jdbc["keys"]] == [row[8] for row in jdbc["indexes"]] == ["product"]
+    assert [row[3] for row in jdbc["keys"]] == ["product"]
+    assert [row[8] for row in jdbc["indexes"]] == ["price", "product", "product"]
     assert [(row[2], row[3], row[6]) for row in jdbc["foreign keys"]] == [("price_list", "product", "offers")]
     assert {"int8", "_text"} <= {row[0] for row in jdbc["types"]}
 
@@ -123,3 +124,13 @@ def test_the_information_schema_lists_only_the_database(server):
         "SELECT data_type, udt_name FROM information_schema.columns WHERE table_name = %s ORDER BY ordinal_position"
     )
     assert server.rows(columns, "price_list") == [("text", "text"), ("numeric", "numeric"), ("ARRAY", "_text")]
+
+
+def test_the_queries_of_superset(server):
+    ((oid,),) = server.rows("SELECT oid FROM pg_class WHERE relname = 'price_list'")
+    _, *queries = (ROOT / "tests/superset_queries.sql").read_text("utf-8").replace("{oid}", str(oid)).split("\n\n")
+    with server.connect() as con:
+        for query in queries:
+            cursor = con.execute(query)
+            if query.startswith("-- "):
+                assert query.splitlines()[0].removeprefix("-- ") in str(cursor.fetchone()), query

@@ -27,7 +27,9 @@ COUNT = "WITH t(tid, item) AS (VALUES (1, 'a'), (1, 'b')) SELECT count(*) FROM f
 
 
 def test_every_function_gives_pythons_rows(shop_file):
-    printed = output(*SHELL, shop_file, "-readonly", *BARE, input=json_script(FUNCTIONS), cwd=shop_file.parent)
+    printed = output(
+        *SHELL, shop_file, "-readonly", *BARE, input=json_script(examples(FUNCTIONS)), cwd=shop_file.parent
+    )
     assert json_rows(printed) == python_rows(shop_file, examples(FUNCTIONS))
 
 

@@ -33,8 +33,8 @@ class _Portal:
 
 
 class Connection(connection.Connection):
-    statements: dict[str, Any]
-    portals: dict[str, Any]
+    statements: dict[str, _Statement]
+    portals: dict[str, _Portal]
 
     async def log_in(self) -> bool:
         return await self._authenticate()
@@ -69,7 +69,7 @@ class Connection(connection.Connection):
         self.stream.write(messages.make_parse_complete())
 
     async def _handle_bind(self, parsed: messages.ParsedBind) -> None:
-        statement: Any = self._get_statement(parsed.statement_name)
+        statement = self._get_statement(parsed.statement_name)
         if len(parsed.params) != len(statement.oids):
             raise PgError(PROTOCOL_VIOLATION, f"got {len(parsed.params)} parameters for {len(statement.oids)}.")
         _check_room(self.portals, parsed.portal_name, limits.PORTALS, "open results")
@@ -89,9 +89,9 @@ class Connection(connection.Connection):
 
     async def _handle_describe(self, parsed: messages.ParsedDescribeOrClose) -> None:
         if parsed.kind != messages.TARGET_STATEMENT:
-            portal: Any = self._get_portal(parsed.name)
+            portal = self._get_portal(parsed.name)
         else:
-            statement: Any = self._get_statement(parsed.name)
+            statement = self._get_statement(parsed.name)
             plan = await self._plan(text.with_parameters(statement.sql, [None] * len(statement.oids), statement.oids))
             portal = _Portal(plan, [], statement)
             self.stream.write(messages.make_parameter_description([oid or types.TEXT for oid in statement.oids]))
@@ -99,7 +99,7 @@ class Connection(connection.Connection):
         self._describe(portal)
 
     async def _handle_execute(self, parsed: messages.ParsedExecute) -> None:
-        portal: Any = self._get_portal(parsed.portal_name)
+        portal = self._get_portal(parsed.portal_name)
         await self._execute(portal, parsed.max_rows)
 
     async def _plan(self, sql: str) -> Command | Query:

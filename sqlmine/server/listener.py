@@ -119,7 +119,7 @@ class Listener(PgServer):
             await stream.drain()
             return
         # Bytes sent ahead of the handshake would later be read as if they had been encrypted.
-        if stream.reader._buffer:  # type: ignore[attr-defined]
+        if stream.reader._buffer:
             raise PgError(PROTOCOL_VIOLATION, "got unencrypted data after the request for TLS.")
         stream.write(b"S")
         await stream.writer.start_tls(self._tls)
