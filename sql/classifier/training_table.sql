@@ -76,6 +76,7 @@ __sqlmine_trained AS MATERIALIZED (
         SELECT targets, __sqlmine_train(
             json_object(
                 'function', '{{ function.name }}',
+                'connection', current_connection_id(),
                 'threads', current_setting('threads'),
                 'memory_limit', try(parse_formatted_bytes(current_setting('memory_limit'))),
                 {% for name in ["target", "method", "max_rules", "max_length", "sample_rows"] %}

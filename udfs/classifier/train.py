@@ -78,7 +78,7 @@ def _boost(request: Request, table: Table) -> list[dict[str, Any]]:
     }
     max_rules = request.whole("max_rules")
     with (
-        catching_interrupts() as interrupted,
+        catching_interrupts(request["connection"]) as interrupted,
         Runner(request, interrupted) as runner,
         runner.holding(len(sample) * (16 * max_rules + 12 * len(sample.columns))),
         runner.workspace(Results(0, 0, 0, "")) as work,
