@@ -1,3 +1,18 @@
-from sqlmine.cli import main
+import sys
+from contextlib import suppress
 
-main()
+
+def main() -> None:
+    # Importing the other commands would take a third of the shell's start-up.
+    if sys.argv[1:2] == ["shell"] and not {"--help", "--setup"} & set(sys.argv):
+        from sqlmine.shell.launch import Unavailable, launch
+
+        with suppress(Unavailable, OSError):  # The full command tries again, and explains.
+            launch(sys.argv[2:])
+    from sqlmine import cli
+
+    cli.main()
+
+
+if __name__ == "__main__":
+    main()

@@ -2,8 +2,6 @@
 
 import os
 import secrets
-import signal
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +13,7 @@ from sqlmine.cli.console import counted, note
 from sqlmine.cli.errors import Failure, explaining
 from sqlmine.cli.signals import scratch_folder
 from sqlmine.server.limits import Limits
-from sqlmine.shell.build import Unavailable, setup_script
+from sqlmine.shell.launch import Unavailable, launch, read_command
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _SECONDS = click.FloatRange(0, min_open=True)
@@ -32,26 +30,11 @@ def shell(setup: bool, arguments: tuple[str, ...]) -> None:
     """
     try:
         with explaining("cannot write to the cache folder. Set XDG_CACHE_HOME to a folder of yours: "):
-            script = str(setup_script())
+            if not setup:
+                launch(arguments)
+            click.echo(read_command())
     except Unavailable as error:
         raise Failure(str(error)) from None
-    # A dot command knows no doubled quotes.
-    read = '.read "' + script.replace("\\", "\\\\").replace('"', '\\"') + '"'
-    if setup:
-        click.echo(read)
-        return
-    program = _shell_program()
-    # The shell would inherit what this process blocks, and the broken pipes that Python ignores.
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    signal.pthread_sigmask(signal.SIG_SETMASK, ())
-    os.execv(program, [program, "-unsigned", "-cmd", read, *arguments])
-
-
-def _shell_program() -> str:
-    package = find_spec("duckdb_cli")
-    if package and package.origin and (program := Path(package.origin).with_name("duckdb")).is_file():
-        return str(program)
-    raise Failure("DuckDB's shell is not installed here. Run: pip install duckdb-cli")
 
 
 @click.command()

@@ -1,6 +1,7 @@
 """One DuckDB instance for all clients. The macros stay in its memory, and the file is attached only while in use."""
 
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -31,7 +32,7 @@ class Database:
         self._lock = threading.Lock()
         self._users = 0
         self._is_attached = False
-        self._release: threading.Timer | None = None
+        self._last_used = 0.0
 
         self._root = duckdb.connect(config={"disable_database_invalidation": True})
         create_udfs(self._root, UDFS)
@@ -47,10 +48,9 @@ class Database:
     def cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:
         """A cursor for one query, so that no session holds the file or leaves anything behind."""
         with self._lock:
-            if self._release:
-                self._release.cancel()
             if not self._is_attached:
                 self._attach()
+                threading.Thread(target=self._detach_when_idle, daemon=True).start()
             self._users += 1
             cursor = self._root.cursor()
         try:
@@ -59,9 +59,7 @@ class Database:
         finally:
             with self._lock:
                 self._users -= 1
-                if not self._users:
-                    self._release = threading.Timer(IDLE_SECONDS, self._detach_if_idle)
-                    self._release.start()
+                self._last_used = time.monotonic()
 
     def _check_file(self) -> None:
         """Refuses a file that is no database. One that is being written may be served later."""
@@ -69,7 +67,7 @@ class Database:
             self._attach()
         except PgError:
             return
-        self._detach_if_idle()
+        self._detach()
 
     def _attach(self) -> None:
         try:
@@ -80,8 +78,14 @@ class Database:
             raise PgError("55P03", f"another program is writing to {self.name}. Try again when it is done.") from None
         self._is_attached = True
 
-    def _detach_if_idle(self) -> None:
-        with self._lock:
-            if self._is_attached and not self._users:
-                self._root.execute(render("server/detach.sql", name=self.name))
-                self._is_attached = False
+    def _detach_when_idle(self) -> None:
+        while True:
+            time.sleep(IDLE_SECONDS / 10)
+            with self._lock:
+                if not self._users and time.monotonic() > self._last_used + IDLE_SECONDS:
+                    self._detach()
+                    return
+
+    def _detach(self) -> None:
+        self._root.execute(render("server/detach.sql", name=self.name))
+        self._is_attached = False

@@ -36,7 +36,9 @@ _CATALOGUE_SPELLINGS = [
         (r"\bCAST\(('\d+') AS (regclass|regtype)\)", r"to_\2(\1)"),
         (r"(?<![\w.])([\w.]++)::regtype\b", r"format_type(\1, NULL)"),
         (r"(?<![\w.])([\w.]++)::regclass\b", r"__relation_name(\1)"),
+        # SQLAlchemy reads these vectors as numbers between spaces.
         (r"\b(ix\.ind(?:key|option))::varchar\b", r"array_to_string(\1, ' ')"),
+        (r"\bpg_index\.indoption(?=,)", r"array_to_string(\g<0>, ' ') AS indoption"),
         (r"\bjson_build_object\(", "json_object("),
     )
 ]
