@@ -93,3 +93,13 @@ def test_a_load_can_write_while_a_client_stays_connected(own_server):
             load.execute("PRAGMA disable_checkpoint_on_shutdown; CREATE TABLE loaded AS SELECT 7")
             assert "another program is writing to shop" in own_server.refusal(RULES)
         assert client.execute("FROM loaded").fetchall() == [(7,)]
+
+
+def test_a_file_that_is_renamed_over_the_old_one_is_served(own_server, shop_file):
+    own_server.rows(RULES)
+    fresh = shutil.copy(shop_file, own_server.db.with_name("fresh.duckdb"))
+    with duckdb.connect(fresh) as load:
+        load.execute("CREATE TABLE renamed AS SELECT 8")
+    writer(own_server.db).close()
+    fresh.replace(own_server.db)
+    assert own_server.rows("FROM renamed") == [(8,)]

@@ -8,7 +8,7 @@ import pytest
 
 from sqlmine.catalogue import FUNCTIONS
 from sqlmine.udfs import UDFS
-from tests.cli_helpers import fail
+from tests.cli_helpers import fail, succeed
 from tests.client_helpers import PASSWORD, READERS, output, program, serving
 
 
@@ -144,3 +144,23 @@ def test_bad_options(shop_file, tmp_path, monkeypatch):
     assert "not a valid DuckDB database" in fail("serve", text)
     monkeypatch.setenv("SQLMINE_PASSWORD", "")
     assert "is empty" in fail("serve", shop_file)
+
+
+def test_a_flag_allows_another_host(shop_file, monkeypatch):
+    hosts = []
+    monkeypatch.setattr("sqlmine.server.listener.Listener.run", lambda _, host, *rest: hosts.append(host))
+    succeed("serve", shop_file, "--host", "0.0.0.0", "--allow-unencrypted")
+    assert hosts == ["0.0.0.0"]
+
+
+def test_open_results_are_limited(server):
+    def message(tag, body):
+        return tag + struct.pack("!i", len(body) + 4) + body
+
+    binds = b"".join(message(b"B", b"p%d\0\0" % number + bytes(6)) for number in range(17))
+    with server.connect() as con, socket.fromfd(con.fileno(), socket.AF_INET, socket.SOCK_STREAM) as raw:
+        raw.settimeout(60)
+        raw.sendall(message(b"P", b"\0SELECT 1\0\0\0") + binds + message(b"S", b"") + message(b"X", b""))
+        answer = raw.makefile("rb").read()
+    assert answer.count(message(b"2", b"")) == 16
+    assert b"may hold 16 open results" in answer
