@@ -1,5 +1,6 @@
 """The SQL that creates the macros."""
 
+import re
 from contextlib import suppress
 from functools import cache
 
@@ -37,4 +38,6 @@ def cached_macro(name: str, temporary: bool = True) -> str:
 def _source_digest() -> str:
     code = [PACKAGE / name for name in ("declaration.py", "macros.py", "templates.py")]
     sources = *code, *sorted((PACKAGE / "catalogue").glob("*.py")), *sorted((PACKAGE / "sql").rglob("*.sql"))
-    return digest([repr(FUNCTIONS).encode(), *(path.read_bytes() for path in sources)])
+    # A declaration may hold a function, whose address differs in each process.
+    declared = re.sub(r" at 0x\w+", "", repr(FUNCTIONS))
+    return digest([declared.encode(), *(path.read_bytes() for path in sources)])

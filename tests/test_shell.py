@@ -86,3 +86,13 @@ def test_a_missing_compiler_is_named(tmp_path, monkeypatch):
 def test_a_missing_libpython_is_named(monkeypatch):
     monkeypatch.setattr(sysconfig, "get_config_var", {"py_version_short": "3.11", "INSTSONAME": "libpython.a"}.get)
     assert "needs a shared libpython" in fail("shell --setup")
+
+
+def test_a_second_start_renders_and_compiles_nothing(tmp_path):
+    def files_after_a_start():
+        output(*SHELL, "--setup", env=ENVIRONMENT | {"XDG_CACHE_HOME": str(tmp_path)})
+        return {path: path.stat().st_ino for path in tmp_path.rglob("*.*") if path.name != "shell.sql"}
+
+    first = files_after_a_start()
+    assert len(first) == len(FUNCTIONS) + 1
+    assert files_after_a_start() == first

@@ -86,7 +86,7 @@ def _rows(ours: psycopg.Connection, report: Report) -> None:
             for binary in (False, True):
                 # `execute` receives every row and converts none, so the client's share is as small as it can be.
                 jobs = [partial(server.execute, query, binary=binary) for server in (ours, theirs)]
-                rows, their_rows = (job().fetchall() for job in jobs)
+                rows, their_rows = (sorted(job().fetchall()) for job in jobs)
                 agree(table, (len(rows), rows == their_rows), (100_000, True))
                 mine, other = map(best_seconds, jobs)
                 report.row(table, "binary" if binary else "text", mine, other, report.at_most(mine / other, 2))
