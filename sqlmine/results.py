@@ -64,7 +64,7 @@ def examine(con: duckdb.DuckDBPyConnection, query: str) -> Result | None:
     size, groups, is_graded = con.execute(facts).fetchall()[0]
     saved = _SAVED_AS_TEXT | ({"intent": GRADED_INTENT} if is_graded else {})
     casts = {name: saved[name] for name in saved if name != group and types.get(name) in ("VARCHAR", "JSON")}
-    query = render("results/retyped.sql", query=query, casts=casts)
+    query = render("results/retyped.sql", query=query, casts=casts).strip()
     # A first column that numbers the rows is no group.
     is_numbering = groups == size and first in ("id", "rule_id", "index", "column0", "column00")
     return Result(kind, query, _types(con, query), size, group if groups > 1 and not is_numbering else None)

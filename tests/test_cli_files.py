@@ -87,14 +87,21 @@ def test_a_comma_that_may_mark_thousands_is_not_guessed():
     assert counts("prices.csv --decimal , --where 'price < 2'") == {("tea",): 1}
 
 
+def test_a_column_that_is_not_quite_numbers():
+    Path("prices.csv").write_text("tid;item;qty;price\n1;tea;1.200;1.250,5\n2;jam;3;2,5\n3;gin;n/a;4\n")
+    assert "qty is text because it holds 'n/a'" in fail("frequent-itemsets prices.csv --where 'qty * 2 > 5'")
+    Path("prices.csv").write_text("tid;item;qty;price\n1;tea;1.200;1.250,5\n2;jam;3;2,5\n")
+    assert "qty (VARCHAR)" in fail("frequent-itemsets prices.csv --where 'qty * 2 > 5'")  # Not 1.2.
+
+
 def test_a_workbook():
     messy = [["Sales in May"], [], [None, " TID ", "Item"], *([None, *row] for row in ROWS[1:3]), [], [None, 2, "tea "]]
-    assert counts(workbook(empty=[], may=messy, june=[*ROWS[:2]])) == COUNTS
+    assert counts(workbook(empty=[], cover=[["Sales"]], may=messy, june=[*ROWS[:2]])) == COUNTS
     notes = succeed("frequent-itemsets book.xlsx").stderr
     assert "Read 3 rows of book.xlsx, sheet may" in notes
     assert "more sheets: june. Choose one with --sheet." in notes
     assert counts("book.xlsx --sheet JUNE") == {("tea",): 1}
-    assert "Set --sheet to one of: empty, may, june." in fail("frequent-itemsets book.xlsx --sheet july")
+    assert "Set --sheet to one of: empty, cover, may, june." in fail("frequent-itemsets book.xlsx --sheet july")
     assert "sheet := 'may', range := 'A3:C7'" in succeed("frequent-itemsets book.xlsx --show-sql").stdout
 
 
@@ -120,7 +127,7 @@ def test_a_second_relation_takes_the_sheet_of_its_name():
 @pytest.mark.parametrize(
     "name, content",
     [
-        ("lines.json", json.dumps(OBJECTS).encode()),
+        ("lines.json", json.dumps(OBJECTS).replace("jam", " jam ").encode()),
         ("lines.json", json.dumps(OBJECTS, indent=2).replace("\n", "\r\n").encode("utf-8-sig")),
         ("lines.jsonl", "\n\n".join(map(json.dumps, OBJECTS)).encode()),
         ("lines.ndjson.gz", gzip.compress("\n".join(map(json.dumps, OBJECTS)).encode())),

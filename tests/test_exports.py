@@ -52,9 +52,20 @@ def test_pmml_holds_every_rule():
     ] == [(rule["antecedent"], rule["consequent"], rule["support"], rule["lift"]) for rule in rows(command)]
 
 
-@pytest.mark.skipif(not shutil.which("java"), reason="JPMML needs Java")
-def test_jpmml_recommends_from_the_pmml():
-    jpmml = pytest.importorskip("jpmml_evaluator")
+@pytest.fixture
+def jpmml():
+    if not shutil.which("java"):
+        pytest.skip("JPMML needs Java")
+    yield pytest.importorskip("jpmml_evaluator")
+    from jpmml_evaluator.py4j import Py4JBackend
+
+    if gateway := Py4JBackend.gateway:  # Java would outlive the tests.
+        Py4JBackend.destroyGateway()
+        gateway.java_process.kill()
+        gateway.java_process.wait()
+
+
+def test_jpmml_recommends_from_the_pmml(jpmml):
     succeed("demo --save orders.csv")
     command = "association-rules orders.csv --min-support 0.02 --rank-by confidence"
     succeed(command, "-o", "rules.pmml")
@@ -112,6 +123,14 @@ def test_dot_of_a_lattice():
     assert {edge[:2] for edge in edges} == {(top, fur), (top, pet), (fur, both), (pet, both)}
 
 
+@needs_graphviz
+def test_dot_of_a_graded_lattice():
+    Path("graded.csv").write_text("tid,item,degree\n1,a,0.5\n2,a,1\n")
+    succeed("graded-concepts graded.csv --with-parents -o lattice.csv")
+    assert drawing("sql \"FROM 'lattice.csv'\"")[1] == [(("a (0.5)", "2"), ("a", "1.5"), None)]
+    assert "--with-parents" in fail("graded-concepts graded.csv -o out.dot")
+
+
 @pytest.mark.parametrize(
     "arguments, words",
     [
@@ -120,7 +139,6 @@ def test_dot_of_a_lattice():
         (["frequent-itemsets", "SELECT 1 AS tid, chr(7) AS item", "-o", "out.pmml"], r"the item '\x07'"),
         (["implication-basis", "lines.csv", "-o", "out.pmml"], "needs the columns support, confidence"),
         (["frequent-itemsets", "lines.csv", "-o", "out.dot"], "the columns here are items, count, support"),
-        (["sql", "SELECT 1 AS concept_id, [1] AS intent, 1 AS count, NULL AS parents", "-o", "out.dot"], "parents"),
     ],
 )
 def test_what_a_format_cannot_hold(arguments, words):

@@ -154,6 +154,23 @@ def test_the_diagram_has_the_lattices_edges(show):
     assert sorted(texts(page, "#hasse .annotation")) == ["cat", "cod", "egg", "fox", "fur", "hen", "pet", "wild"]
 
 
+def test_a_graded_lattice_needs_no_parents(show):
+    Path("graded.csv").write_text("tid,item,degree\n1,a,0.5\n2,a,1\n")
+    succeed("graded-concepts graded.csv -o lattice.csv")
+    page = show("report lattice.csv")
+    assert column(page, "intent") == texts(page, "#hasse .annotation") == ["a (0.5)", "a"]
+    assert len(traces(page, "#hasse")[0]["x"]) == 3  # One edge, and the gap after it.
+
+
+def test_a_model_is_ranked_by_weight(show):
+    Path("cases.csv").write_text("size,kind\n" + "".join(f"{size},{'ab'[size > 20]}\n" for size in range(50)))
+    succeed("train-classifier cases.csv --target kind --max-rules 4 -o model.parquet")
+    rules = rows("sql", "FROM 'model.parquet' ORDER BY weight DESC, support DESC")
+    page = show("report model.parquet")
+    assert column(page, "description") == [rule["description"] for rule in rules]
+    assert page.locator(".bar.negative").count() == sum(rule["weight"] < 0 for rule in rules) > 0
+
+
 def test_terms_are_curves(show):
     Path("terms.csv").write_text("Attribute,Label,A,B,C,D\nage,<b>young,,,20,40\nage,old,20,40,,\nsex,f,,,,\n")
     page = show("report terms.csv")
@@ -171,7 +188,7 @@ def test_terms_are_curves(show):
         ("lines.csv -o page.html", "the columns here are tid, item"),
         ("lines.csv -o page.csv", "End it in .html"),
         ("'SELECT [1] AS items, 2 AS count' --rank-by lift -o page.html", "Give one of: count."),
-        ("\"SELECT 'tea' AS items\" -o page.html", "tea"),
+        ("\"SELECT 'tea' AS items\" -o page.html", "does not hold what its name says"),
     ],
 )
 def test_bad_input(arguments, words):

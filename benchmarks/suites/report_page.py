@@ -1,4 +1,4 @@
-"""A report on over a million rules: the command, the page's size, and the time that Chromium takes to draw it."""
+"""A report on many rules: the command, the page's size, and the time that Chromium takes to draw it."""
 
 import shutil
 import subprocess

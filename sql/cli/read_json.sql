@@ -1,9 +1,9 @@
-{#- Types come from the whole file. A key that holds both numbers and text becomes text, without JSON's quotes. -#}
-{% if mixed %}
+{#- Types come from the whole file. Text loses the spaces around it, and a key that holds both numbers and text becomes text, without JSON's quotes. -#}
+{% if texts %}
 SELECT * REPLACE (
-{% for name, type in mixed.items() %}
+{% for name, type in texts.items() %}
 {% set column = name | identifier %}
-    {%+ if type == "JSON" %}{{ column }} ->> '$'{% else %}list_transform({{ column }}, lambda value: value ->> '$'){% endif %} AS {{ column }}{{ "," if not loop.last }}
+    {%+ if type == "JSON" %}{{ column }} ->> '$'{% elif type == "VARCHAR" %}nullif(trim({{ column }}), ''){% else %}list_transform({{ column }}, lambda value: value ->> '$'){% endif %} AS {{ column }}{{ "," if not loop.last }}
 {% endfor %}
 )
 {% endif %}

@@ -1,5 +1,5 @@
 {#- The Hasse diagram. A concept's label has its count, and the items that none of its parents has. -#}
-{% from "exports/dot_text.sql" import count_text, escaped, rounded %}
+{% from "exports/dot_text.sql" import count_text, escaped %}
 WITH __sqlmine_concepts AS MATERIALIZED (
     SELECT
         concept_id::BIGINT AS id, parents, count,

@@ -36,9 +36,10 @@ class Call:
     def known_columns(self) -> KnownColumns:
         columns = [(kind, str(value).lower()) for _, kind, value in self._arguments_of(ColumnName)]
         data = self.function.parameters[0].name
+        id_columns = {str(self.given["id_col"]).lower()} if self.given.get("id_col") else set()
         categories = {str(name).lower() for name in self.listed("category_cols")}
         return KnownColumns(
-            required={name for kind, name in columns if not kind.optional} | {*KINDS.get(data, ())},
+            required={name for kind, name in columns if not kind.optional} | {*KINDS.get(data, ()), *id_columns},
             holding_names={name for kind, name in columns if kind.holds_names} | categories,
             # A model must be given its rows as they were read for its training.
             is_wide=self.function.takes("labels") or self.function.takes("model"),

@@ -1,10 +1,11 @@
 """The formats that hold one kind of result only: PMML, DOT and the report's page."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from sqlmine.catalogue.common import RULE_SHAPE
-from sqlmine.cli.database import RESULT, Connection, result_types, sql_text
-from sqlmine.cli.errors import Failure
+from sqlmine.cli.database import RESULT, Connection, result_types, run, sql_text
+from sqlmine.cli.errors import Failure, explaining
 from sqlmine.results import KINDS, Result, examine, kind_of
 from sqlmine.templates import render
 
@@ -15,6 +16,7 @@ _NEEDS: dict[str, dict[str, Collection[str]]] = {
     "html": dict.fromkeys(KINDS, ()),
 }
 _NAMES = {"pmml": "PMML", "dot": "DOT", "html": "a report"}
+_RETYPED = "__sqlmine_retyped"
 EXPORTS = tuple(_NEEDS)
 
 
@@ -36,7 +38,11 @@ def exportable(con: Connection, form: str) -> Result:
     check_columns(form, result_types(con))
     result = examine(con, sql_text("table", name=RESULT))
     assert result
-    return result
+    if result.query == sql_text("table", name=RESULT):
+        return result
+    with explaining(f"a column of the {result.kind} does not hold what its name says, such as a list [tea, jam]: "):
+        run(con, "load", table=_RETYPED, query=result.query)
+    return replace(result, query=sql_text("table", name=_RETYPED))
 
 
 def export_lines(con: Connection, form: str, order: str) -> str:

@@ -70,7 +70,7 @@ def _open_stream(con: Connection, path: str, table: str, csv: CsvOptions, known:
 def _open_workbook(con: Connection, path: str, table: str, csv: CsvOptions, known: KnownColumns) -> Source:
     with scratch_folder() as folder:
         copy = folder / "sheet.csv"
-        sheet = copy_sheet(path, csv.sheet, known.sheet, copy)
+        sheet = copy_sheet(path, csv.sheet, known, copy)
         options = replace(csv, delimiter=",", decimal=".", encoding="utf-8")
         layout = CsvFile(str(copy), path, known).load(con, table, options)
     query = sql_text("read_sheet", path=path, sheet=sheet, csv=layout)
@@ -80,11 +80,11 @@ def _open_workbook(con: Connection, path: str, table: str, csv: CsvOptions, know
 
 def _open_json(con: Connection, path: str, table: str) -> Source:
     with explaining(f"{path} is not UTF-8 JSON with an array of objects, or an object on each line: "):
-        query = partial(sql_text, "read_json", path=path, form="auto", mixed={})
+        query = partial(sql_text, "read_json", path=path, form="auto", texts={})
         try:
             types = column_types(con, query())
         except duckdb.BinderException:  # Behind a byte-order mark, DuckDB does not notice an array.
             query = partial(query, form="array")
             types = column_types(con, query())
-        mixed = {name: type_ for name, type_ in types.items() if type_ in ("JSON", "JSON[]")}
-        return loaded_query(con, Path(path).name, query(mixed=mixed), table)
+        texts = {name: type_ for name, type_ in types.items() if type_ in ("VARCHAR", "JSON", "JSON[]")}
+        return loaded_query(con, Path(path).name, query(texts=texts), table)

@@ -50,7 +50,7 @@ def report(
     if extension(output) not in (".html", ".htm", ""):
         raise Failure(f"-o {output} is not the name of a web page. End it in .html.")
     file.check(inputs=[database.db, result])
-    with explaining(), database.open() as con:
+    with explaining(), database.open(functions=()) as con:
         source = open_source(con, "result", result, options.gather(CsvOptions, typed), _COLUMNS)
         source = filtered(con, source, where) if where else source
         run(con, "load", table=RESULT, query=sql_text("kept_rows", source=source))

@@ -11,7 +11,7 @@ import duckdb
 
 from sqlmine.cli.console import activity
 from sqlmine.cli.csv_layout import CsvOptions, KnownColumns
-from sqlmine.cli.database import Connection, column_types, run, sql_text
+from sqlmine.cli.database import Connection, column_types, first_row, run, sql_text
 from sqlmine.cli.errors import Failure, explaining, reason
 from sqlmine.cli.files import FILE_KINDS, STANDARD_INPUT, open_file
 from sqlmine.cli.source import Source, loaded_query
@@ -57,9 +57,18 @@ def _blaming(con: Connection, source: Source, argument: str) -> Iterator[None]:
         yield
     except (duckdb.ProgrammingError, duckdb.DataError) as error:
         cause = reason(error).splitlines()[0]
-        columns = ", ".join(f"{name} ({type_})" for name, type_ in column_types(con, source.loaded).items())
-        hint = " A CSV that writes numbers as 1,5 needs --decimal ," if "VARCHAR" in cause else ""
+        types = column_types(con, source.loaded)
+        columns = ", ".join(f"{name} ({type_})" for name, type_ in types.items())
+        texts = [name for name, type_ in types.items() if type_ == "VARCHAR" and name.lower() in argument.lower()]
+        hint = "".join(_why_text(con, source, name) for name in texts)
         raise Failure(f"{argument} failed: {cause}\nThe columns are {columns}.{hint}") from None
+
+
+def _why_text(con: Connection, source: Source, column: str) -> str:
+    if not (found := first_row(con, "not_a_number", source=source, column=column)):
+        return ""
+    remedy = "If that is a decimal comma, add --decimal ," if "," in found[0] else "Mend such values, or use try_cast."
+    return f"\n{column} is text because it holds '{found[0][:40]}'. {remedy}"
 
 
 def _is_file(text: str) -> bool:

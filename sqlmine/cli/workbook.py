@@ -1,6 +1,7 @@
 """Copies one sheet of a workbook to CSV, so that it is read by the same rules."""
 
 import csv
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +9,10 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
+from sqlmine.cli.csv_layout import KnownColumns
 from sqlmine.cli.errors import Failure
+
+_HEADER_ROWS = 50
 
 
 @dataclass(frozen=True)
@@ -19,23 +23,34 @@ class Sheet:
     others: list[str]
 
 
-def copy_sheet(path: str, asked: str | None, preferred: str, copy: Path) -> Sheet:
-    """Takes the sheet that was asked for, else the one of the preferred name, else the first with data."""
+def copy_sheet(path: str, asked: str | None, known: KnownColumns, copy: Path) -> Sheet:
+    """Takes the sheet that was asked for, else the one of the known name, else the first that fits."""
     try:
         with CalamineWorkbook.from_path(path) as book:
             names = {name.lower(): name for name in book.sheet_names}
             if asked and asked.lower() not in names:
                 raise Failure(f"{path} has no sheet '{asked}'. Set --sheet to one of: {', '.join(book.sheet_names)}.")
             visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-            named = names.get((asked or preferred).lower())
-            for place, name in enumerate([named] if named else visible):
-                if rows := _rows(book, name):
-                    with copy.open("w", newline="", encoding="utf-8") as file:
-                        csv.writer(file, lineterminator="\n").writerows(map(_as_typed, row) for row in rows)
-                    return Sheet(name, f"{_letters(len(rows[0]))}{len(rows)}", [] if named else visible[place + 1 :])
+            named = names.get((asked or known.sheet).lower())
+            name, rows = _choose(book, [named] if named else visible, known.required)
     except CalamineError as error:
         raise Failure(f"{path} cannot be read as a workbook: {error}. Save it again, with no password.") from None
-    raise Failure(f"{f'the sheet {named} of ' if named else ''}{path} is empty. Give a table with a header.")
+    if not rows:
+        raise Failure(f"{f'the sheet {named} of ' if named else ''}{path} is empty. Give a table with a header.")
+    with copy.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file, lineterminator="\n").writerows(map(_as_typed, row) for row in rows)
+    return Sheet(name, f"{_letters(len(rows[0]))}{len(rows)}", [] if named else visible[visible.index(name) + 1 :])
+
+
+def _choose(book: CalamineWorkbook, names: list[str], required: Collection[str]) -> tuple[str, list[list[Any]]]:
+    """The first sheet with a required column, which passes over a cover page. Failing that, the first with data."""
+    first: tuple[str, list[list[Any]]] = ("", [])
+    for name in names:
+        rows = _rows(book, name)
+        if any(not required or str(cell).strip().lower() in required for row in rows[:_HEADER_ROWS] for cell in row):
+            return name, rows
+        first = first if first[1] else (name, rows)
+    return first
 
 
 def _rows(book: CalamineWorkbook, name: str) -> list[list[Any]]:

@@ -28,7 +28,7 @@ _RANKINGS = {
     "terms": (),
 }
 # What other columns, or the sentence of a rule, already tell.
-_LEFT_OUT = ("consequent_count", "conditions", "format_version")
+_LEFT_OUT = ("consequent_count", "conditions", "shares", "format_version")
 
 
 def measures(result: Result) -> list[str]:

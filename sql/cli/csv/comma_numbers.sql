@@ -10,7 +10,7 @@ numbers AS (
         bool_and(regexp_full_match(__sqlmine_cell, '[+-]?(0|[1-9]\d{0,2}(,\d{3})?)')) AS is_ambiguous
     FROM cells
     GROUP BY __sqlmine_column
-    HAVING example IS NOT NULL AND bool_and(regexp_full_match(__sqlmine_cell, '[+-]?\d*,?\d+([eE][+-]?\d+)?'))
+    HAVING example IS NOT NULL AND bool_and(regexp_full_match(__sqlmine_cell, '[+-]?[\d.\pZ]*,?\d+([eE][+-]?\d+)?'))
 )
 
 SELECT example, is_ambiguous FROM numbers ORDER BY is_ambiguous, example LIMIT 1
