@@ -127,7 +127,7 @@ def _mine(con: Connection, call: Call, sources: Mapping[str, Source]) -> None:
         run(con, "load", table=RESULT, query=call.query(sources))
     data = sources.get(call.function.parameters[0].name)
     about_data = (*source_notes(con, call, data), *term_notes(con, call, sources)) if data else ()
-    for text in (*about_data,):
+    for text in about_data:
         note(text)
     for text in dominance_notes(con, call) if result_size(con) else empty_result_notes(con, call, sources):
         note(text)

@@ -48,8 +48,8 @@ function setColumn(name) {
 }
 
 function textColumn(name) {
-  const className = name === "description" ? "wide" : "";
-  return { name, key: (row) => row[name], cell: (row) => element("td", { className }, row[name] ?? "") };
+  const className = (text) => (name === "description" ? "wide" : text.length < 25 ? "short" : "");
+  return { name, key: (row) => row[name], cell: (row) => element("td", { className: className(row[name] ?? "") }, row[name] ?? "") };
 }
 
 const columns = about.columns
