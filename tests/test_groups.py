@@ -27,6 +27,7 @@ def shops(con):
     [
         ("frequent_itemsets", {"min_support": 0.1, "attribute_col": "kind"}),
         ("closed_itemsets", {"min_count": 2, "degree_col": "share"}),
+        ("utility_itemsets", {"min_share": 0.02, "utility_col": "share"}),
         ("maximal_itemsets", {"min_support": 0.2}),
         ("association_rules", {"min_support": 0.05, "consequent_items": ["i1", "i2"], "degree_col": "share"}),
         ("association_rules", {"top_k": 100_000, "min_improvement": 0}),

@@ -4,7 +4,7 @@
 {% from "coherent/contingency.sql" import cells %}
 {% from "coherent/growth.sql" import LIMIT, grow, refuse_too_many %}
 {% from "coherent/items.sql" import items, roll_up %}
-{% from "core/checks.sql" import guard, refuse, type_of %}
+{% from "core/checks.sql" import guard, refuse, refuse_lengths, type_of %}
 {% from "core/encode.sql" import refuse_lists %}
 {% from "core/mine.sql" import decode_count, rule_numbers %}
 {% from "core/relations.sql" import named_column, relation, with_absent %}
@@ -21,9 +21,7 @@ __sqlmine_kinds AS MATERIALIZED (
         {% call guard(function, "__sqlmine_source") %}
             {{ refuse_lists(function) }}
             {{ refuse_lone_levels(function) }}
-            {% call refuse(function, "try_cast(max_length AS DOUBLE) < 2") %}
-                'max_length := ', max_length, ' leaves no room for a rule, since it counts both sides. Give 2 or more.'
-            {% endcall %}
+            {{ refuse_lengths(function) }}
             {% call refuse(function, has_quantity ~ " AND " ~ has_degree) %}
                 'the source has both quantity_col := ''', quantity_col, ''' and degree_col := ''', degree_col, '''. Set one to NULL.'
             {% endcall %}

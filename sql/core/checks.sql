@@ -79,3 +79,17 @@ __types[list_position(__names, lower({{ name }}::VARCHAR))]
     __columns, '.'
 {% endcall %}
 {%- endmacro %}
+
+{#- For a guard: lengths that leave room for nothing. -#}
+{% macro refuse_lengths(function) -%}
+{% if function.takes("min_length") %}
+{% call refuse(function, "try_cast(min_length AS DOUBLE) > try_cast(max_length AS DOUBLE)") %}
+    'min_length := ', min_length, ' is above max_length := ', max_length, '. Lower the one or raise the other.'
+{% endcall %}
+{% endif %}
+{% if function.takes("max_length") and "antecedent" in function.columns %}
+{% call refuse(function, "try_cast(max_length AS DOUBLE) < 2") %}
+    'max_length := ', max_length, ' leaves no room for a rule, since it counts both sides. Give 2 or more.'
+{% endcall %}
+{% endif %}
+{%- endmacro %}

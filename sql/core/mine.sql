@@ -1,5 +1,5 @@
 {#- The way from an item table through a kernel and back to rows. -#}
-{% from "core/checks.sql" import fail, guard, refuse %}
+{% from "core/checks.sql" import fail, guard, refuse, refuse_lengths %}
 {% from "core/encode.sql" import encode, items_are_keys, keyed, refuse_lists %}
 {% from "core/relations.sql" import is_absent %}
 
@@ -74,6 +74,7 @@ __sqlmine_mined AS (
             'min_support := ', min_support, ' and min_count := ', min_count, ' are both given. Keep one.'
         {% endcall %}
         {% endif %}
+        {{ refuse_lengths(function) }}
         {% if function.takes("group_col") %}
         {% call refuse(function, "lower(group_col::VARCHAR) IN " ~ (function.columns | list | literal)) %}
             'group_col := ''', group_col, ''' is also a column of the result. Rename it in the source.'

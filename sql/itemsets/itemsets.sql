@@ -2,9 +2,6 @@
 {% from "core/mine.sql" import decode, decode_count, group_column, mine, support %}
 WITH
 {% call mine(function, "itemsets") %}
-    {% call refuse(function, "try_cast(min_length AS DOUBLE) > try_cast(max_length AS DOUBLE)") %}
-        'min_length := ', min_length, ' is above max_length := ', max_length, '. Lower the one or raise the other.'
-    {% endcall %}
     {% if function.variant.needs_support is defined %}
     {% call refuse(function, "min_support IS NULL AND min_count IS NULL") %}
         'what is maximal depends on a threshold, and none is given. Set min_support or min_count.'

@@ -6,9 +6,6 @@ WITH
     {% call refuse(function, "rank_by::VARCHAR IN ('lift', 'confidence') AND min_support IS NULL AND min_count IS NULL") %}
         'rank_by := ''', rank_by, ''' needs a threshold, or rules seen once would lead. Set min_support or min_count.'
     {% endcall %}
-    {% call refuse(function, "try_cast(max_length AS DOUBLE) < 2") %}
-        'max_length := ', max_length, ' leaves no room for a rule, since it counts both sides. Give 2 or more.'
-    {% endcall %}
     {{ refuse_lone_levels(function) if function.takes("taxonomy") }}
 {% endcall %}
 

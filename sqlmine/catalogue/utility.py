@@ -6,6 +6,7 @@ from sqlmine.catalogue.common import (
     ATTRIBUTE_COL,
     DEGREE_COL,
     FRACTION,
+    GROUP_COL,
     ITEM_COL,
     ITEM_SOURCE,
     MAX_LENGTH,
@@ -51,7 +52,7 @@ UTILITY_ITEMSETS = Function(
     details="An itemset's utility is the sum of its items' utilities over the transactions that hold all of them, "
     "to any degree above 0. top_k ranks by utility, among positive ones. An item that always earns 0 is left out.",
     template="utility/utility_itemsets.sql",
-    parameters=(*_SEARCH_PARAMETERS, *_ITEM_TABLE_PARAMETERS),
+    parameters=(*_SEARCH_PARAMETERS, *_ITEM_TABLE_PARAMETERS, GROUP_COL),
     columns={
         "items": "The items, sorted, in the source's type.",
         "utility": "What they earn in the transactions that hold all of them.",

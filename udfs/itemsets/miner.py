@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from sqlmine.udfs.core.baskets import Baskets, largest_element
+from sqlmine.udfs.core.products import SLACK, product_scale
 from sqlmine.udfs.core.request import Request
 from sqlmine.udfs.core.results import Results
 from sqlmine.udfs.core.runner import Runner
@@ -20,7 +21,6 @@ from sqlmine.udfs.itemsets.nodes import WORD, Degrees, Search
 from sqlmine.udfs.itemsets.search import explore
 
 _NEARLY_FULL = 0.3
-_PRODUCT_DIGITS = 13
 
 
 def _prepare_degrees(baskets: Baskets, t_norm: str | None) -> Degrees:
@@ -28,7 +28,7 @@ def _prepare_degrees(baskets: Baskets, t_norm: str | None) -> Degrees:
         tidy(baskets)
     is_product = t_norm == "product" and baskets.scale > 1
     if is_product:
-        baskets.count_scale = 10 ** min(_PRODUCT_DIGITS, len(str(2**62 // baskets.total)) - 1)
+        baskets.count_scale = product_scale(baskets)
     return Degrees(
         is_product=is_product,
         scale=baskets.scale,
@@ -45,8 +45,7 @@ class Miner:
         self._rivalry = rivalry_of(self._ground, request.for_each_item("attributes", baskets.keys))
         leaves = ("first_leaves", "last_leaves")
         self._kinship = {name: request.for_each_item(name, baskets.keys) for name in leaves if request.has(name)}
-        # Products are rounded, so one that comes this close to a threshold meets it.
-        self.slack = Fraction(1, 10**9) if self._degrees.is_product else Fraction()
+        self.slack = SLACK if self._degrees.is_product else Fraction()
         self.min_count = request.min_count(baskets.total, baskets.count_scale, self.slack)
         self.new_results = partial(Results, largest_element(baskets), baskets.total * baskets.count_scale)
 

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from sqlmine.udfs.core.baskets import Baskets
+from sqlmine.udfs.core.products import SLACK, product_scale
 from sqlmine.udfs.core.request import Request
 from sqlmine.udfs.core.results import Results
 from sqlmine.udfs.core.runner import Runner
@@ -23,7 +24,6 @@ from sqlmine.udfs.utility.search import Ground, explore, open_root
 # A top-k search first mines this many of the most valuable items alone, to start from a high bar.
 _SEED_SIZES = (20, 64)
 _SHORT = 4
-_PRODUCT_DIGITS = 13
 
 
 def mine(request: Request, baskets: Baskets, runner: Runner) -> list[pa.Array]:
@@ -131,8 +131,8 @@ def _rules(request: Request, baskets: Baskets, census: Census) -> Rules:
     counts, items, slack = np.asarray(census.lines), np.asarray(baskets.items), Fraction()
     holders = index_holders(baskets, counts)
     if baskets.scale > 1:
-        baskets.count_scale = 10 ** min(_PRODUCT_DIGITS, len(str(2**62 // baskets.total)) - 1)
-        slack = Fraction(1, 10**9)  # Products are rounded, so one that comes this close to a threshold meets it.
+        baskets.count_scale = product_scale(baskets)
+        slack = SLACK
         counts = np.zeros_like(counts)
         np.add.at(counts, items, np.asarray(baskets.degrees, np.int64) * (baskets.count_scale // baskets.scale))
     keys, confidence = np.asarray(baskets.keys), request.fraction("min_confidence", -slack)
