@@ -25,7 +25,7 @@ PAGES = [
 COMMAND = re.compile(r"(?:\S*/)?sqlmine (.*?)(?:\s+#.*)?")
 SHARED_DATA = "../shared/data"
 # What an example must print, if it does not mine the shop.
-PLANTED = {"checkup_rules.py": "glucose=high"}
+PLANTED = {"checkup_rules.py": "glucose=high", "rule_basis.py": "beer, salsa → tortilla chips"}
 
 
 def run_command(line):
@@ -49,7 +49,7 @@ def test_the_examples_of_a_page(page, con, tmp_path, monkeypatch):
     text, names = page.read_text("utf-8"), {}
     con.register("orders", shop.orders())
     write_example_files(tmp_path)
-    if "demo --save orders.csv" not in text:
+    if not any("demo --save orders.csv" in block for _, block in BLOCK.findall(text)):
         succeed("demo --save orders.csv")
     for language, block in BLOCK.findall(text.replace("\\\n", " ")):
         if language == "python":
