@@ -1,3 +1,5 @@
+import atexit
+import gc
 import sys
 from contextlib import suppress
 
@@ -9,6 +11,9 @@ def main() -> None:
 
         with suppress(Unavailable, OSError):  # The full command tries again, and explains.
             launch(sys.argv[2:])
+    # Numba makes a great many lasting objects, and the collector would walk them often, and once more at exit.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     from sqlmine import cli
 
     cli.main()
