@@ -1,5 +1,6 @@
 """Mines each group of transactions apart. Large groups take all threads in turn, and small ones a thread each."""
 
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
@@ -34,18 +35,21 @@ def mine_groups(miner: Miner, shape: Shape, request: Request, baskets: Baskets, 
     lines = np.diff(np.asarray(baskets.starts)[edges])
     is_large = lines > _LARGE * len(baskets.items) / request.threads
     mined: dict[int, Mined] = {}
-    rows: list[int] = []
+    rows, lock = 0, threading.Lock()
 
     def mine_each(groups: Iterator[int], threads: int) -> None:
+        nonlocal rows
         with runner.sharing(threads) as own_runner:
             for group in groups:
                 own_runner.check_in()
                 mined[group] = _mine(miner, request, _part(baskets, edges[group], edges[group + 1]), own_runner)
                 # A copy lets go of the blocks' unused room.
                 mined[group].blobs[:] = [pa.concat_arrays([block]) for block in mined[group].blobs]
-                rows.append(count_rows(shape, mined[group].blobs))
+                found = count_rows(shape, mined[group].blobs)
+                with lock:
+                    rows += found
                 runner.keep(sum(block.nbytes for block in mined[group].blobs))
-                if sum(rows) > request.max_results:
+                if rows > request.max_results:
                     raise MiningError(request.too_many("rows in all groups"))
 
     mine_each(iter(np.flatnonzero(is_large).tolist()), request.threads)
