@@ -13,10 +13,11 @@ from functools import cache
 from typing import Any
 
 from llvmlite import binding, ir
-from numba import cfunc, types
+from numba import types
+from numba.core.ccallback import CFunc
 
 from sqlmine.udfs.core.cancelled import cancelled_connections
-from sqlmine.udfs.native.compiler import name_for_cache
+from sqlmine.udfs.native.compiler import disk_cache
 from sqlmine.udfs.native.intrinsics import operation
 
 _FLAG_SYMBOL = "sqlmine_interrupted"
@@ -41,7 +42,10 @@ def _on_signal(_: int) -> None:
 
 @cache
 def _native_handler() -> Any:
-    return cfunc(types.void(types.intc), cache=True)(name_for_cache(_on_signal))
+    handler: Any = CFunc(_on_signal, ((types.intc,), types.void), locals={}, options={})
+    handler._cache = disk_cache(_on_signal)
+    handler.compile()
+    return handler
 
 
 @contextmanager

@@ -2,14 +2,17 @@
 
 import hashlib
 import operator
+import pickle
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast, get_type_hints
 
 from numba import config
 from numba.core import event
+from numba.core.caching import FunctionCache, NullCache
 from numba.core.registry import CPUDispatcher
 from numba.core.typing.templates import Signature
 
@@ -20,6 +23,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 _IMPORT = re.compile(rb"^from sqlmine\.udfs\.([\w.]+) import", re.MULTILINE)
+_CACHE_FAULTS = (OSError, EOFError, pickle.UnpicklingError)
 
 # Kernels own no Python memory, so they do without reference counting.
 _OPTIONS = {"nopython": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
@@ -57,8 +61,8 @@ def entry_point(function: Callable[P, R]) -> Callable[P, R]:
 
     @cache
     def compiled() -> Callable[..., R]:
-        dispatcher = _Kernel(name_for_cache(function), nogil=True)
-        dispatcher.enable_caching()
+        dispatcher = _Kernel(function, nogil=True)
+        dispatcher._cache = disk_cache(function)
         with event.install_listener("numba:compile", _CompileNotice()):
             return dispatcher.compile(dispatcher.declared_signature())
 
@@ -69,12 +73,36 @@ def entry_point(function: Callable[P, R]) -> Callable[P, R]:
     return cast(Callable[P, R], call)
 
 
-def name_for_cache(function: Callable[P, R]) -> Callable[P, R]:
+class _ForgivingCache(FunctionCache):
+    """A full disk, or a file that a power cut left unfinished, costs a compilation and no more."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except _CACHE_FAULTS:
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(*_CACHE_FAULTS):
+            super().save_overload(signature, compiled)
+
+
+def disk_cache(function: Callable[..., Any]) -> Any:
+    """Beside the source, else in the user's cache folder. If neither can be written, each process compiles anew."""
+    _name_for_cache(function)
+    try:
+        return _ForgivingCache(function)
+    except RuntimeError:
+        return NullCache()
+
+
+def _name_for_cache(function: Callable[..., Any]) -> None:
     """Numba notices changes only in a function's own file, so the name carries a digest of all that it imports."""
     sources = sorted(_with_imports(Path(function.__code__.co_filename), set()))
     digest = hashlib.sha256(b"".join([b"checked" if config.BOUNDSCHECK else b"", *map(_source, sources)]))
     function.__qualname__ = f"{function.__name__}_{digest.hexdigest()[:12]}"
-    return function
 
 
 @cache
