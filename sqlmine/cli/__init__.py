@@ -1,9 +1,12 @@
 """The `sqlmine` command."""
 
+import sys
+
 import click
 
 from sqlmine.catalogue import FUNCTIONS
 from sqlmine.cli.client_commands import CLIENT_COMMANDS
+from sqlmine.cli.console import open_missing_streams, printing
 from sqlmine.cli.demo import demo
 from sqlmine.cli.function_command import function_command
 from sqlmine.cli.report_command import report
@@ -22,4 +25,9 @@ def cli() -> None:
 
 def main() -> None:
     exit_on_signals()
-    cli(prog_name="sqlmine")
+    open_missing_streams()
+    try:
+        with printing(sys.stdout):
+            cli(prog_name="sqlmine")
+    except OSError as error:  # From --help, since each command explains its own.
+        sys.exit(f"Error: {error.strerror}")

@@ -1,5 +1,6 @@
 """Opens the command's connection, and runs the templates of sql/cli on it."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -32,13 +33,24 @@ class Database:
         """Only these functions are ready at once, but `run` adds any other that a query calls."""
         if self.db and not writable and not self.db.exists():
             raise Failure(f"--db {self.db} does not exist. Give the path of a DuckDB file.")
-        with scratch_folder() as spill, duckdb.connect(self.db or ":memory:", bool(self.db) and not writable) as con:
+        with scratch_folder() as spill, self._connect(writable) as con:
             register_some(con, functions)
             run(con, "settings", spill=str(spill), threads=self.threads)
             if self.memory_limit:
                 with explaining(f"--memory-limit {self.memory_limit} is not a size such as 4GB: "):
                     run(con, "memory_limit", size=self.memory_limit)
             yield con
+
+    def _connect(self, writable: bool) -> Connection:
+        if not self.db:
+            return duckdb.connect()
+        is_new = not os.path.lexists(self.db)
+        try:
+            return duckdb.connect(self.db, read_only=not writable)
+        except duckdb.IOException as error:
+            if is_new and "Could not write" in str(error):
+                self.db.unlink(missing_ok=True)  # DuckDB would refuse the stub that a full disk left.
+            raise
 
 
 def sql_text(template: str, **values: object) -> str:

@@ -1,10 +1,12 @@
 """`sqlmine demo`: a short tour of a made-up shop."""
 
+import sys
 from pathlib import Path
 from textwrap import indent
 
 import click
 
+from sqlmine.cli.console import printing
 from sqlmine.cli.database import RESULT, Connection, Database, run, sql_text
 from sqlmine.cli.errors import Failure, explaining
 from sqlmine.cli.output import Output
@@ -53,9 +55,10 @@ def demo(save: Path | None, table: str) -> None:
             run(con, "load", table=RESULT, query=sql_text("table", name=table))
             output.write(con)
             return
-        for step, caption in _TOUR.items():
-            _show_step(con, caption, sql_text(f"demo/{step}"))
-    click.echo(_NEXT_STEPS)
+        with printing(sys.stdout):
+            for step, caption in _TOUR.items():
+                _show_step(con, caption, sql_text(f"demo/{step}"))
+            click.echo(_NEXT_STEPS)
 
 
 def _show_step(con: Connection, caption: str, query: str) -> None:

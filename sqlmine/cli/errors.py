@@ -13,6 +13,8 @@ from sqlmine.declaration import Function
 
 _INTERRUPTED = 130
 _ERROR_CLASS = re.compile(r"^(?:[A-Za-z ]+ Error: )+")
+# A failed write in the background comes as JSON.
+_WRAPPED_FAULT = re.compile(r'Async write failed .*"exception_message":"(?:.*\\": )?([^"]*)".*', re.DOTALL)
 _QUOTED_QUERY = re.compile(r"\s*\nLINE \d+: .*", re.DOTALL)
 # Quoted values and lists of columns are the user's own text, so they are matched only to be passed over.
 _PARAMETER = re.compile(r"'[^']*'|one of: .*|\b(?P<name>\w+)\b(?P<assigned> :=)?")
@@ -28,6 +30,7 @@ class Failure(click.ClickException):
 def reason(error: duckdb.Error, function: Function | None = None) -> str:
     """DuckDB's message, without the query that we wrote and with options in place of the function's parameters."""
     text = _QUOTED_QUERY.sub("", _ERROR_CLASS.sub("", str(error))).strip()
+    text = _WRAPPED_FAULT.sub(r"\1", text)
     if "CSV Parser state machine" in text:
         return "the file may have line ends of mixed kinds. Save it with one kind, LF or CRLF."
     if function is None or not text.startswith(f"{function.name}: "):

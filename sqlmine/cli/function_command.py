@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -150,10 +151,8 @@ def _deliver(con: Connection, call: Call, storage: _Storage, output: Output, vie
                 "This output is only for reading. To use the model, write it with -o model.parquet, or --into a table."
             )
         return
-    # The table is committed last, so that a file that cannot be written changes nothing.
     con.begin()
     run(con, "store", table=storage.into, replace=storage.replace, order=call.order)
-    if output.output or output.format:
-        output.write(con, view)
-    con.commit()
+    with output.writing(con, view) if output.output or output.format else nullcontext():
+        con.commit()
     note(f"Stored {counted(result_size(con), 'row')} in the table {storage.into}.")

@@ -7,13 +7,13 @@ import re
 import shutil
 import sys
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from io import BufferedIOBase
 from pathlib import Path
 from typing import BinaryIO
 
-from sqlmine.cli.console import activity, counted, note
+from sqlmine.cli.console import activity, counted, note, printing
 from sqlmine.cli.database import Connection, result_size, run
 from sqlmine.cli.errors import Failure, explaining
 from sqlmine.cli.exports import EXPORTS, check_columns, export_lines
@@ -71,14 +71,23 @@ class Output:
             check_columns(form, columns)
 
     def write(self, con: Connection, view: View = _AS_IT_IS) -> None:
-        if self.output:
-            self._write_file(con, self.output, view)
+        with self.writing(con, view):
+            pass
+
+    @contextmanager
+    def writing(self, con: Connection, view: View = _AS_IT_IS) -> Iterator[None]:
+        """Writes before the block, but a file takes the old one's place only after it. So the block can commit."""
+        if not (path := self.output):
+            with printing(sys.stdout):
+                self._print(con, view)
+            yield
             return
-        try:
-            self._print(con, view)
-        except BrokenPipeError:
-            # The reader has seen enough. Python's last flush must not meet the closed pipe again.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        size = result_size(con)
+        with ExitStack() as stack:
+            with explaining(f"-o {path} cannot be written: "), activity("Writing"):
+                written = self._write_file(con, path, stack.enter_context(_replacing(path)), view)
+            yield
+        note(f"Wrote {f'{written:,} of ' if written < size else ''}{counted(size, 'row')} to {path}.")
 
     def _print(self, con: Connection, view: View) -> None:
         form = self.format or ("table" if sys.stdout.isatty() else "csv")
@@ -88,18 +97,14 @@ class Output:
             print_table(con, view)
         else:
             self._write_stream(con, view, form, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
 
-    def _write_file(self, con: Connection, path: Path, view: View) -> None:
-        form, size = self._file_format(path), result_size(con)
-        written = size
-        with explaining(f"-o {path} cannot be written: "), activity("Writing"), _replacing(path) as draft:
-            if form == "parquet":
-                run(con, "write_parquet", path=str(draft), order=view.order)
-            else:
-                with gzip.open(draft, "wb", 6) if path.suffix.lower() == ".gz" else draft.open("wb") as file:
-                    written = self._write_stream(con, view, form, file)
-        note(f"Wrote {f'{written:,} of ' if written < size else ''}{counted(size, 'row')} to {path}.")
+    def _write_file(self, con: Connection, path: Path, draft: Path, view: View) -> int:
+        """Tells how many rows it wrote."""
+        if (form := self._file_format(path)) == "parquet":
+            run(con, "write_parquet", path=str(draft), order=view.order)
+            return result_size(con)
+        with gzip.open(draft, "wb", 6) if path.suffix.lower() == ".gz" else draft.open("wb") as file:
+            return self._write_stream(con, view, form, file)
 
     def _write_stream(self, con: Connection, view: View, form: str, file: BinaryIO | BufferedIOBase) -> int:
         """Tells how many rows it wrote."""

@@ -29,7 +29,8 @@ def exit_on_signals() -> None:
     """Call this before any other thread starts, so that they all inherit the mask."""
     if not hasattr(signal, "sigwait"):
         return  # On Windows, Ctrl-C arrives as a KeyboardInterrupt.
-    signals = {number for number in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(number) != signal.SIG_IGN}
+    endings = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    signals = {number for number in endings if signal.getsignal(number) != signal.SIG_IGN}
     signal.pthread_sigmask(signal.SIG_BLOCK, signals)
     threading.Thread(target=_exit_on, args=(signals,), daemon=True).start()
 

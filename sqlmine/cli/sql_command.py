@@ -1,6 +1,7 @@
 """`sqlmine sql`: any SQL, with the functions ready."""
 
 import re
+from contextlib import nullcontext
 from typing import Any
 
 import click
@@ -31,12 +32,12 @@ def sql(query: str, write: bool, **typed: Any) -> None:
         is_ours = write and not _has_transactions(con, query)
         if is_ours:
             con.begin()
-        if _run_statements(con, query):
-            output.write(con)
-        elif output.output:
+        has_rows = _run_statements(con, query)
+        if output.output and not has_rows:
             raise Failure(f"there are no rows for {output.output}. End the query with a SELECT.")
-        if is_ours:
-            con.commit()
+        with output.writing(con) if has_rows else nullcontext():
+            if is_ours:
+                con.commit()
 
 
 def _has_transactions(con: Connection, query: str) -> bool:

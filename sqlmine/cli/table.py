@@ -25,6 +25,12 @@ _ON_REQUEST = ("extent", "parents")
 _MOST_LISTED = {"extent": 9, "parents": 9, "generators": 4}
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would exit with status 1."""
+        raise BrokenPipeError
+
+
 def print_table(con: Connection, view: View, limit: int = _ROWS_SHOWN, advice: str = _ADVICE) -> None:
     types = result_types(con)
     (groups,) = first_row(con, "count_groups", group=view.group) if view.group else (1,)
@@ -43,7 +49,7 @@ def print_table(con: Connection, view: View, limit: int = _ROWS_SHOWN, advice: s
         )
     for row in zip(*(_column_text(name, values) for name, values in cells.items()), strict=True):
         table.add_row(*map(Text, row))
-    console = Console(highlight=False)
+    console = _Console(highlight=False)
     console.print(table)
     size = result_size(con)
     shown = f"The first {len(rows)} of {size:,} rows"
