@@ -16,6 +16,7 @@ from numba.core.caching import FunctionCache, NullCache
 from numba.core.registry import CPUDispatcher
 from numba.core.typing.templates import Signature
 
+from sqlmine.udfs.native.pipeline import Pipeline
 from sqlmine.udfs.native.structs import numba_type
 from sqlmine.udfs.status import announce_compiling
 
@@ -33,7 +34,11 @@ class _Kernel(CPUDispatcher):
     """Compiles on first use, for the annotated signature alone: literal arguments make no further copies."""
 
     def __init__(self, function: Callable[..., Any], **options: bool) -> None:
-        super().__init__(function, targetoptions=_OPTIONS | options)
+        super().__init__(function, targetoptions=_OPTIONS | options, pipeline_class=Pipeline)
+
+    def add_overload(self, compiled: Any) -> None:
+        """Python never calls the dispatcher, and an inner kernel has no machine code to give it."""
+        self.overloads[tuple(compiled.signature.args)] = compiled
 
     def declared_signature(self) -> Signature:
         *parameters, result = map(numba_type, get_type_hints(self.py_func, include_extras=True).values())
