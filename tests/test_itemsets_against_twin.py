@@ -81,6 +81,18 @@ def test_itemsets(con, case, kind):
     assert_best(best, expected, top_k, lambda row: (-row[1], len(row[0])))
 
 
+@pytest.mark.parametrize("kind", ["closed", "maximal"])
+@pytest.mark.parametrize("shared", [54, 55, 56, 60, 70])
+def test_itemsets_about_as_long_as_a_word(con, kind, shared):
+    """Items that every basket has join every itemset, and decide from which depth an itemset fits 64 bits."""
+    baskets = [[9 * item - 30 for item in basket] for basket in dense(random.Random(shared))[0]] + [[]]
+    everywhere = [item for item in range(-40, 50) if item % 9 != 6][:shared]
+    load(con, [basket + everywhere for basket in baskets])
+    found = getattr(twin, kind)(twin.frequent(baskets, 5, None)) | ({(): len(baskets)} if kind == "closed" else {})
+    expected = {tuple(sorted([*items, *everywhere])): count for items, count in found.items()}
+    assert itemsets(con, f"{kind}_itemsets", min_count=5) == expected
+
+
 def random_conditions(rng, items):
     options = {
         "min_confidence": [0, 0.25, 0.5, 0.75, 1],

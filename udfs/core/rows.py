@@ -15,12 +15,13 @@ from sqlmine.udfs.native.spans import Int64s
 
 HEADER_SIZE = 8
 MOST_OPTIONAL = 5
+# Values are written as whole words or vectors, which may reach this far past the row.
+_OVERHANG = 64
 
 
 @kernel
 def _start_blob(work: Workspace, row_size: int) -> None:
-    # Every value is written as a whole word, which may reach 8 bytes past the row.
-    size = HEADER_SIZE + work.blob_size + row_size + 8
+    size = HEADER_SIZE + work.blob_size + row_size + _OVERHANG
     if work.block_used + size > len(work.block) or work.blobs + 1 >= len(work.blob_starts):
         ask(work, NEW_BLOCK, size)
     work.blob_starts[work.blobs] = work.block_used

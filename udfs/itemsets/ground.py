@@ -14,8 +14,7 @@ from sqlmine.udfs.native.structs import Struct
 class _Census(Struct):
     """Indexed by item."""
 
-    is_used: Bytes
-    last_basket: Int32s
+    last_basket: Int32s  # END for an item that is not used.
     counts: Int64s
 
 
@@ -29,17 +28,17 @@ class _Attributes(Struct):
 def _fill_rows(baskets: Baskets, census: _Census, ground: Node) -> None:
     """Writes each basket's distinct used items as a row of weight 1, and counts them."""
     starts, items, cells = baskets.starts, baskets.items, ground.cells
-    is_used, last_basket, counts = census.is_used, census.last_basket, census.counts
-    degrees, at = baskets.degrees, 0
+    last_basket, counts, degrees, cell_degrees = census.last_basket, census.counts, baskets.degrees, ground.cell_degrees
+    at = 0
     for basket in range(len(starts) - 1):
         ground.occurrences[basket], cells[at] = at, -1
         at += 1
         for line in range(starts[basket], starts[basket + 1]):
             item = items[line]
-            is_new = (last_basket[item] != basket) & (is_used[item] != 0)
-            last_basket[item], cells[at] = basket, item
-            if len(ground.cell_degrees):
-                ground.cell_degrees[at] = degrees[line]
+            is_new = last_basket[item] < basket
+            last_basket[item], cells[at] = max(last_basket[item], basket), item
+            if len(cell_degrees):
+                cell_degrees[at] = degrees[line]
                 counts[item] += degrees[line] * is_new
             else:
                 counts[item] += is_new
@@ -70,7 +69,7 @@ def lay_ground(baskets: Baskets, is_used: np.ndarray) -> tuple[Node, np.ndarray]
         live=live,
         candidates=items + 1,
         next_branch=items,
-        cells=np.empty(len(baskets.items) + rows + STRIDE, np.int32),
+        cells=np.empty(len(baskets.items) + rows + 2 * STRIDE, np.int32),
         occurrences=np.empty(rows, np.int32),
         list_starts=np.zeros(items + 1, np.int32),
         list_ends=np.full(items + 1, rows, np.int32),
@@ -78,12 +77,9 @@ def lay_ground(baskets: Baskets, is_used: np.ndarray) -> tuple[Node, np.ndarray]
     if baskets.scale > 1:
         ground.layout, ground.cell_degrees = FUZZY_LISTS, np.empty(len(ground.cells), np.int32)
         ground.extents = np.full(rows, baskets.count_scale)
-    counts, is_used = np.zeros(items + 1, np.int64), np.append(is_used, False)
-    _fill_rows(
-        baskets,
-        _Census(is_used=is_used.view(np.uint8), last_basket=np.full(items + 1, -1, np.int32), counts=counts),
-        ground,
-    )
+    counts, last_basket = np.zeros(items + 1, np.int64), np.where(np.append(is_used, False), -1, END).astype(np.int32)
+    _fill_rows(baskets, _Census(last_basket=last_basket, counts=counts), ground)
+    live[:items, 1] = counts[:items]
     return ground, counts[:items] * (baskets.count_scale // baskets.scale)
 
 

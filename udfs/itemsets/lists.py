@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from sqlmine.udfs.core.workspace import new_int32s, new_int64s, spend
+from sqlmine.udfs.core.workspace import spend
 from sqlmine.udfs.itemsets.bits import bits_for_row
-from sqlmine.udfs.itemsets.nodes import WORD, Batch, Entry, Node, Search
+from sqlmine.udfs.itemsets.mask_rows import new_rows
+from sqlmine.udfs.itemsets.nodes import NO_ITEM, WORD, Batch, Entry, Node, Search
 from sqlmine.udfs.native.compiler import inlined, kernel
-from sqlmine.udfs.native.intrinsics import choose, count_bits, lowest_bit
+from sqlmine.udfs.native.intrinsics import choose, count_bits, lowest_bit, prefetch_int32
 from sqlmine.udfs.native.lanes import LANES, STRIDE, copy_while_below, fill_stride, sift_stride, take_flags
 from sqlmine.udfs.native.spans import Int32s, Int64s
 
@@ -16,6 +17,10 @@ END = 2**31 - 1
 # A batch of this many places stays in the first-level cache.
 _BATCH_PLACES = 1024
 _BATCH_ROWS = 256
+# A row is asked for this many rows before it is read.
+_AHEAD = 24
+# With a row for every so many places, most strides are touched, and flagging them all at once is cheaper.
+_CROWDED = 128
 STRIDE_BITS = STRIDE.bit_length() - 1
 
 
@@ -32,11 +37,19 @@ def rows_with(node: Node, candidate: int) -> Int32s:
 
 
 @inlined
+def _expect_row(cells: Int32s, rows: Int32s, row: int) -> None:
+    start = rows[min(row + _AHEAD, len(rows) - 1)]
+    prefetch_int32(cells, start)
+    prefetch_int32(cells, start + STRIDE)
+
+
+@inlined
 def gather(search: Search, cells: Int32s, rows: Int32s, scope: int) -> int:
     """Fills the batch with the first rows' places below `scope`, and returns how many rows it took."""
     places, row_ends = search.batch.places, search.batch.row_ends
     size = taken = 0
     while taken < min(len(rows), _BATCH_ROWS) and size < _BATCH_PLACES:
+        _expect_row(cells, rows, taken)
         at, copied = rows[taken] + 1, STRIDE
         while copied == STRIDE:
             copied = copy_while_below(cells, at, scope, places, size)
@@ -52,11 +65,11 @@ def _add_up_rows(search: Search, cells: Int32s, rows: Int32s, scope: int, as_bit
     """Adds each row's weight, or its bits, to the totals of its places."""
     totals, touched, places, amounts = search.totals, search.touched, search.batch.places, search.batch.values
     first_bit = size = 0
-    # With this many rows most strides are touched, and flagging them all at once is cheaper.
-    is_crowded = scope <= 2 * STRIDE * len(rows)
+    is_crowded = scope <= _CROWDED * len(rows)
     for stride in range((scope + STRIDE - 1) >> STRIDE_BITS if is_crowded else 0):
         touched[stride] = 1
     for row in range(len(rows)):
+        _expect_row(cells, rows, row)
         weight = -cells[rows[row]]
         amount = bits_for_row(first_bit, weight) if as_bits else weight
         first_bit += weight
@@ -72,6 +85,13 @@ def _add_up_rows(search: Search, cells: Int32s, rows: Int32s, scope: int, as_bit
                 touched[places[i] >> STRIDE_BITS] = 1
             spend(search.work, size)
             size = 0
+
+
+@inlined
+def _copy_frequencies(search: Search, ground: Node, scope: int) -> None:
+    """The root has all the ground's rows, whose items are counted already."""
+    for place in range(scope):
+        search.totals[place], search.touched[place >> STRIDE_BITS] = ground.live[place].frequency, 1
 
 
 @inlined
@@ -110,7 +130,10 @@ def collect_totals(search: Search, parent: Node, branch: int, scope: int, node: 
 @kernel
 def tally(search: Search, parent: Node, branch: int, scope: int, node: Node) -> None:
     """Finds the child's live items. With few enough transactions, their slots are already columns of bits."""
-    _add_up_rows(search, parent.cells, rows_with(parent, branch), scope, node.count <= WORD)
+    if parent.live[branch].item == NO_ITEM and node.count > WORD:
+        _copy_frequencies(search, parent, scope)
+    else:
+        _add_up_rows(search, parent.cells, rows_with(parent, branch), scope, node.count <= WORD)
     collect_totals(search, parent, branch, scope, node, node.count <= WORD)
 
 
@@ -120,8 +143,8 @@ def project_to_masks(search: Search, parent: Node, branch: int, scope: int, node
     places, sums, row_ends = search.batch.places, search.batch.values, search.batch.row_ends
     for i in range(len(live)):
         bit_of[live[i].slot] = 1 << i
-    masks, weights = new_int64s(search.work, len(rows)), new_int32s(search.work, len(rows))
-    kept = 0
+    node.mask_rows = new_rows(search.work, len(rows))
+    masks, weights, kept = node.mask_rows.masks, node.mask_rows.weights, 0
     while len(rows):
         taken = gather(search, cells, rows, scope)
         sums[0] = running = 0
@@ -131,9 +154,9 @@ def project_to_masks(search: Search, parent: Node, branch: int, scope: int, node
         for row in range(taken):
             mask = sums[row_ends[row + 1]] - sums[row_ends[row]]
             masks[kept], weights[kept] = mask, -cells[rows[row]]
-            kept += mask & (mask - 1) != 0  # A row of one item adds to no pair.
+            kept += mask != 0
         rows = rows[taken:]
-    node.masks, node.weights = masks[:kept], weights[:kept]
+    node.mask_rows.length = kept
     for i in range(len(live)):
         entry = live[i]
         bit_of[entry.slot] = 0

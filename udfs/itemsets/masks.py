@@ -1,44 +1,20 @@
 """The layout for nodes of at most 64 live items: a row is one word and a weight, and equal rows merge."""
 
-from sqlmine.udfs.core.hashing import table_bits, table_slot
-from sqlmine.udfs.core.workspace import Workspace, new_int32s, new_int64s, new_zeros, spend
 from sqlmine.udfs.itemsets.bits import bits_for_row
+from sqlmine.udfs.itemsets.mask_rows import count_holders, count_items, merge_rows, new_rows, select_rows
 from sqlmine.udfs.itemsets.nodes import BITS, CLOSED, MASKS, WORD, Entries, Entry, Node, Search
 from sqlmine.udfs.native.compiler import inlined, kernel
-from sqlmine.udfs.native.intrinsics import choose, count_bits, lowest_bit
-from sqlmine.udfs.native.lanes import add_where_set, store_counters, zero_counters
+from sqlmine.udfs.native.intrinsics import count_bits, lowest_bit, shift_right
+from sqlmine.udfs.native.lanes import STRIDE, disjoint_in_stride
 from sqlmine.udfs.native.spans import Int32s, Int64s
-
-# Fewer rows than this are cheaper to count again than to merge.
-_WORTH_MERGING = 12
 
 
 @inlined
-def _mask_of(entries: Entries) -> int:
+def mask_of(entries: Entries) -> int:
     mask = 0
     for entry in entries:
         mask |= 1 << entry.slot
     return mask
-
-
-@inlined
-def _select_rows(work: Workspace, parent: Node, bit: int, node: Node) -> None:
-    from_masks, from_weights = parent.masks, parent.weights
-    masks, weights = new_int64s(work, len(from_masks)), new_int32s(work, len(from_masks))
-    rows = 0
-    for row in range(len(from_masks)):
-        masks[rows], weights[rows] = from_masks[row], from_weights[row]
-        rows += (from_masks[row] >> bit) & 1
-    node.masks, node.weights = masks[:rows], weights[:rows]
-    spend(work, len(from_masks))
-
-
-@inlined
-def _count_items(masks: Int64s, weights: Int32s, counts: Int32s) -> None:
-    counters = zero_counters()
-    for row in range(len(masks)):
-        counters = add_where_set(counters, masks[row], weights[row])
-    store_counters(counters, counts)
 
 
 @inlined
@@ -51,9 +27,10 @@ def _keep_frequent(entries: Entries, counts: Int32s, min_count: int, live: Entri
 
 @kernel
 def tally(search: Search, parent: Node, branch: int, scope: int, node: Node) -> None:
-    _select_rows(search.work, parent, parent.live[branch].slot, node)
+    node.mask_rows = new_rows(search.work, parent.mask_rows.length)
+    select_rows(search.work, parent.mask_rows, 1 << parent.live[branch].slot, node.mask_rows)
     counts, live = search.batch.places, node.live
-    _count_items(node.masks, node.weights, counts)
+    count_items(node.mask_rows, counts)
     node.candidates = kept = _keep_frequent(parent.live[:branch], counts, search.min_count, live, 0)
     if scope > branch:
         kept = _keep_frequent(parent.live[branch + 1 :], counts, search.min_count, live, kept)
@@ -62,10 +39,10 @@ def tally(search: Search, parent: Node, branch: int, scope: int, node: Node) -> 
 
 @inlined
 def _transpose(columns: Int64s, node: Node) -> None:
-    live, wanted, first = node.live, _mask_of(node.live), 0
-    for row in range(len(node.masks)):
-        bits, mask = bits_for_row(first, node.weights[row]), node.masks[row] & wanted
-        first += node.weights[row]
+    rows, live, wanted, first = node.mask_rows, node.live, mask_of(node.live), 0
+    for row in range(rows.length):
+        bits, mask = bits_for_row(first, rows.weights[row]), rows.masks[row] & wanted
+        first += rows.weights[row]
         while mask:
             columns[lowest_bit(mask)] |= bits
             mask &= mask - 1
@@ -75,26 +52,22 @@ def _transpose(columns: Int64s, node: Node) -> None:
         columns[entry.slot] = 0
 
 
-@inlined
-def _merge_rows(work: Workspace, node: Node, key_mask: int) -> None:
-    """Merges rows that agree on the key, keeping the other bits that they share. A collision leaves two rows apart."""
-    masks, weights, mark = node.masks, node.weights, work.scratch_used
-    bits = table_bits(len(masks))
-    table = new_zeros(work, 1 << bits)
-    rows = 1
-    table[table_slot(masks[0] & key_mask, bits)] = 0
-    for row in range(1, len(masks)):
-        mask, weight = masks[row], weights[row]
-        slot = table_slot(mask & key_mask, bits)
-        twin = table[slot]
-        is_equal = (masks[twin] ^ mask) & key_mask == 0
-        target = choose(is_equal, twin, rows)
-        masks[target] = mask & choose(is_equal, masks[twin], -1)
-        weights[target] = weight + choose(is_equal, weights[twin], 0)
-        table[slot] = target
-        rows += not is_equal
-    node.masks, node.weights = masks[:rows], weights[:rows]
-    work.scratch_used = mark
+@kernel
+def from_bits(search: Search, node: Node) -> None:
+    """Transposes the columns of a node of at most 64 transactions and 64 live items."""
+    columns, live, extent = search.batch.values, node.live, 0
+    for i in range(len(live)):
+        entry = live[i]
+        columns[i], live[i] = entry.slot, Entry(entry.item, entry.frequency, i)
+        extent |= entry.slot * (i < node.candidates)
+    rows = node.mask_rows = new_rows(search.work, count_bits(extent))
+    rows.length = count_bits(extent)
+    for row in range(rows.length):
+        lacking = at = 0
+        while at < len(live):
+            lacking, at = lacking | disjoint_in_stride(columns, at, extent & -extent) << at, at + STRIDE
+        rows.masks[row], rows.weights[row] = ~lacking & shift_right(-1, WORD - len(live)), 1
+        extent &= extent - 1
 
 
 @kernel
@@ -105,14 +78,14 @@ def project(search: Search, node: Node) -> None:
         _transpose(search.totals, node)
         return
     node.layout = MASKS
-    if len(node.masks) >= _WORTH_MERGING:
-        # For closed sets, an excluded item matters only where every row has it.
-        _merge_rows(search.work, node, _mask_of(node.live[: node.candidates] if search.goal == CLOSED else node.live))
+    merge_rows(
+        search.work,
+        node.mask_rows,
+        mask_of(node.live[: node.candidates]),
+        0 if search.goal == CLOSED else mask_of(node.live),
+    )
 
 
 @inlined
 def count_together(node: Node, leading: int) -> int:
-    wanted, count = _mask_of(node.live[:leading]), 0
-    for row in range(len(node.masks)):
-        count += node.weights[row] if node.masks[row] & wanted == wanted else 0
-    return count
+    return count_holders(node.mask_rows, mask_of(node.live[:leading]))

@@ -10,6 +10,7 @@ from typing import Annotated, NamedTuple
 
 from sqlmine.udfs.core.workspace import Workspace, span_allocator, struct_allocator
 from sqlmine.udfs.itemsets.conditions import Conditions
+from sqlmine.udfs.itemsets.mask_rows import MaskRows
 from sqlmine.udfs.native.compiler import inlined
 from sqlmine.udfs.native.spans import Bytes, Floats, Int32s, Int64s, Span, SpanType
 from sqlmine.udfs.native.structs import Struct, numba_type
@@ -51,9 +52,8 @@ class Node(Struct):
     columns: Int64s
     extent: Int64s
 
-    # MASKS: a word and a weight for each row.
-    masks: Int64s
-    weights: Int32s
+    # MASKS.
+    mask_rows: MaskRows
 
     # LISTS: each row is its weight, negated, then places in `live`. The next row's weight, or END, closes it.
     # Candidate j is in the rows that start at occurrences[list_starts[j]:list_ends[j]].

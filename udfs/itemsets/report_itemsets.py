@@ -12,10 +12,10 @@ from sqlmine.udfs.core.rows import (
     start_row,
 )
 from sqlmine.udfs.core.sorting import sort
-from sqlmine.udfs.core.workspace import EXPECT_ROWS, Rank, ask, new_int64s
+from sqlmine.udfs.core.workspace import EXPECT_ROWS, Rank, Workspace, ask, new_int64s
 from sqlmine.udfs.itemsets.nodes import CLOSED, FREQUENT, Node, Search, has_rivals
 from sqlmine.udfs.native.compiler import inlined, kernel
-from sqlmine.udfs.native.intrinsics import choose, lowest_bit
+from sqlmine.udfs.native.intrinsics import count_bits, lowest_bit
 from sqlmine.udfs.native.spans import Int64s
 
 # A family of more optional items than this is checked against max_results before it is written.
@@ -87,25 +87,37 @@ def _interleave(search: Search, node: Node, keys: Int64s) -> int:
 
 
 @kernel
-def _report_family(search: Search, node: Node) -> None:
-    """Reports the members with every subset of the optional items."""
-    work, length = search.work, len(node.members) + len(node.optional)
-    if length > _LARGE_FAMILY:
-        ask(work, EXPECT_ROWS, (1 << choose(length > _LONGEST_FAMILY, _LONGEST_FAMILY, len(node.optional))) - 1)
-    keys = new_int64s(work, length)
-    optional = _interleave(search, node, keys)
-    required, outer = ((1 << length) - 1) ^ optional, optional
+def report_family(work: Workspace, keys: Int64s, required: int, optional: int, count: int) -> None:
+    """Reports the required keys with every subset of the optional ones. Both are masks of `keys`."""
+    if count_bits(optional) > _LARGE_FAMILY:
+        ask(work, EXPECT_ROWS, (1 << min(count_bits(optional), _LONGEST_FAMILY)) - 1)
+    outer = optional
     for _ in range(MOST_OPTIONAL):
         outer &= outer - 1
     inner, subset = optional ^ outer, outer
     while required | subset:
-        put_family(work, keys, required | subset, inner, node.count)
+        put_family(work, keys, required | subset, inner, count)
         if subset == 0:
             return
         subset = (subset - 1) & outer
     while inner:  # The empty set is no itemset.
-        put_family(work, keys, inner & -inner, inner & (inner - 1), node.count)
+        put_family(work, keys, inner & -inner, inner & (inner - 1), count)
         inner &= inner - 1
+
+
+@kernel
+def _report_family(search: Search, node: Node) -> None:
+    work, length = search.work, len(node.members) + len(node.optional)
+    if length > _LONGEST_FAMILY:
+        ask(work, EXPECT_ROWS, (1 << _LONGEST_FAMILY) - 1)
+    keys = new_int64s(work, length)
+    optional = _interleave(search, node, keys)
+    report_family(work, keys, ((1 << length) - 1) ^ optional, optional, node.count)
+
+
+@inlined
+def may_grow(search: Search, length: int, candidates: int) -> bool:
+    return length < search.max_length and length + candidates >= search.min_length
 
 
 @inlined
@@ -118,12 +130,11 @@ def visit(search: Search, node: Node) -> bool:
     elif search.has_families:
         node.optional = take_certain_candidates(search, node, node.optional)
 
-    length = len(node.members)
     if len(node.optional):
         _report_family(search, node)
     elif search.goal == FREQUENT or search.goal == CLOSED or len(node.live) == 0:
         _report(search, node.members, node.count)
-    return length < search.max_length and length + node.candidates >= search.min_length
+    return may_grow(search, len(node.members), node.candidates)
 
 
 @inlined

@@ -9,6 +9,7 @@ from sqlmine.udfs.itemsets import (
     fuzzy_lists,
     list_building,
     lists,
+    mask_search,
     masks,
     report_generators,
     report_itemsets,
@@ -100,9 +101,15 @@ def _sort_candidates(work: Workspace, node: Node, spare_bits: int) -> None:
 
 
 @inlined
+def _has_bits(parent: Node, node: Node) -> bool:
+    """Whether the tally has left a column of bits in each live item's slot."""
+    return parent.layout == BITS or (parent.layout == LISTS and node.count <= WORD)
+
+
+@inlined
 def _project(search: Search, parent: Node, branch: int, scope: int, node: Node) -> None:
     """Lays out the node's rows in the cheapest way that fits."""
-    if parent.layout == BITS or (parent.layout == LISTS and node.count <= WORD):
+    if _has_bits(parent, node):
         node.layout = BITS
     elif parent.layout == FUZZY_LISTS:
         fuzzy_lists.project(search, parent, branch, node)
@@ -118,6 +125,15 @@ def _project(search: Search, parent: Node, branch: int, scope: int, node: Node) 
         if parent.layout == LISTS:
             lists.project_to_masks(search, parent, branch, scope, node)
         masks.project(search, node)
+
+
+@inlined
+def _finish_on_masks(search: Search, parent: Node, branch: int, scope: int, node: Node) -> None:
+    if _has_bits(parent, node):
+        masks.from_bits(search, node)
+    elif parent.layout == LISTS:
+        lists.project_to_masks(search, parent, branch, scope, node)
+    mask_search.search_below(search, node)
 
 
 @inlined
@@ -167,6 +183,9 @@ def _open(search: Search, parent: Node, branch: int, node: Node) -> bool:
     else:
         goes_on = report_rules.visit(search, node) if search.goal == RULES else report_itemsets.visit(search, node)
     if not goes_on or node.candidates == 0:
+        return False
+    if entry.item != NO_ITEM and parent.layout != COLUMNS and mask_search.suits(search, node):
+        _finish_on_masks(search, parent, branch, scope, node)
         return False
     if node.candidates > 1:
         _sort_candidates(search.work, node, search.degrees.spare_bits)

@@ -8,8 +8,8 @@ from numba import types
 from numba.core import cgutils
 
 from sqlmine.udfs.native.intrinsics import operation
-from sqlmine.udfs.native.lanes import spread
 from sqlmine.udfs.native.spans import SpanType, element_address
+from sqlmine.udfs.native.vectors import spread
 
 BLOCK = 64
 # Sums of twice the width can take this many vectors before they could overflow.

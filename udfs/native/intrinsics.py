@@ -72,14 +72,17 @@ def write_word(context: Any, builder: Any, data: Any, at: Any, word: Any) -> Non
     builder.store(word, builder.bitcast(element_address(context, builder, data, at, 8), _WORD.as_pointer()), align=1)
 
 
-@operation(types.none, SpanType(types.int64), _INT)
-def prefetch(context: Any, builder: Any, values: Any, at: Any) -> None:
+def _prefetch(context: Any, builder: Any, values: Any, at: Any) -> None:
     """Starts to bring a value into the cache, so that several can be on their way at once."""
     address, option = element_address(context, builder, values, at), ir.IntType(32)
     signature = ir.FunctionType(ir.VoidType(), [address.type, option, option, option])
     for_reading, to_keep, as_data = option(0), option(3), option(1)
     intrinsic = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=signature)
     builder.call(intrinsic, [address, for_reading, to_keep, as_data])
+
+
+prefetch = operation(types.none, SpanType(types.int64), _INT)(_prefetch)
+prefetch_int32 = operation(types.none, SpanType(types.int32), _INT)(_prefetch)
 
 
 @operation(_INT, _INT, _INT, _INT)

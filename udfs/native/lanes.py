@@ -1,58 +1,18 @@
-"""Vector operations. LLVM maps them to whatever width the processor has."""
+"""Vector operations on spans."""
 
 from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.extending import models, register_model
 
 from sqlmine.udfs.native.intrinsics import operation
 from sqlmine.udfs.native.spans import SpanType, element_address
+from sqlmine.udfs.native.vectors import as_mask, call_on_vector, spread
 
 LANES = 64
 STRIDE = 16
 _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
 _INT32S, _INT64S = SpanType(types.int32), SpanType(types.int64)
-_VECTOR = ir.VectorType(_INT32, LANES)
-
-
-def spread(builder: Any, value: Any, lanes: int) -> Any:
-    first = builder.insert_element(ir.VectorType(value.type, lanes)(None), value, _INT32(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(_INT32, lanes)(None))
-
-
-class _CountersType(types.Type):
-    """A 32-bit counter for each bit of a word, held in registers."""
-
-    def __init__(self) -> None:
-        super().__init__("Counters")
-
-
-_COUNTERS = _CountersType()
-
-
-@register_model(_CountersType)
-class _CountersModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, counters: _CountersType) -> None:
-        super().__init__(manager, counters, _VECTOR)
-
-
-@operation(_COUNTERS)
-def zero_counters(context: Any, builder: Any) -> Any:
-    return _VECTOR(None)
-
-
-@operation(_COUNTERS, _COUNTERS, types.int64, types.int64)
-def add_where_set(context: Any, builder: Any, counters: Any, mask: Any, weight: Any) -> Any:
-    """Adds the weight to each counter whose bit is set."""
-    raised = builder.add(counters, spread(builder, builder.trunc(weight, _INT32), LANES))
-    return builder.select(builder.bitcast(mask, ir.VectorType(ir.IntType(1), LANES)), raised, counters)
-
-
-@operation(types.none, _COUNTERS, _INT32S)
-def store_counters(context: Any, builder: Any, counters: Any, target: Any) -> None:
-    address = element_address(context, builder, target, _INT64(0), LANES)
-    builder.store(counters, builder.bitcast(address, _VECTOR.as_pointer()), align=4)
 
 
 def _vector_address(context: Any, builder: Any, span: Any, at: Any, element: ir.IntType) -> Any:
@@ -66,7 +26,7 @@ def copy_while_below(context: Any, builder: Any, source: Any, at: Any, bound: An
     values = builder.load(_vector_address(context, builder, source, at, _INT32), align=4)
     builder.store(values, _vector_address(context, builder, target, to, _INT32), align=4)
     is_outside = builder.icmp_unsigned(">=", values, spread(builder, builder.trunc(bound, _INT32), STRIDE))
-    outside = builder.zext(builder.bitcast(is_outside, ir.IntType(STRIDE)), _INT64)
+    outside = as_mask(builder, is_outside)
     return builder.cttz(builder.or_(outside, _INT64(1 << STRIDE)), ir.IntType(1)(1))
 
 
@@ -100,13 +60,10 @@ def sift_stride(context: Any, builder: Any, values: Any, at: Any, least: Any, as
     """Zeroes those of STRIDE values that are under `least`, or have fewer bits set. Returns a mask of the others."""
     address = _vector_address(context, builder, values, at, _INT64)
     held = builder.load(address, align=8)
-    count_bits = builder.module.declare_intrinsic(
-        f"llvm.ctpop.v{STRIDE}i64", fnty=ir.FunctionType(held.type, [held.type])
-    )
-    sizes = builder.select(as_bits, builder.call(count_bits, [held]), held)
+    sizes = builder.select(as_bits, call_on_vector(builder, "ctpop", held.type, held), held)
     is_kept = builder.icmp_signed(">=", sizes, spread(builder, least, STRIDE))
     builder.store(builder.select(is_kept, held, held.type(None)), address, align=8)
-    return builder.zext(builder.bitcast(is_kept, ir.IntType(STRIDE)), _INT64)
+    return as_mask(builder, is_kept)
 
 
 def _disjoint(context: Any, builder: Any, words: Any, at: Any, word: Any, lanes: int) -> Any:
@@ -115,7 +72,7 @@ def _disjoint(context: Any, builder: Any, words: Any, at: Any, word: Any, lanes:
         builder.bitcast(element_address(context, builder, words, at, lanes), vector.as_pointer()), align=8
     )
     is_disjoint = builder.icmp_unsigned("==", builder.and_(held, spread(builder, word, lanes)), vector(None))
-    return builder.zext(builder.bitcast(is_disjoint, ir.IntType(lanes)), _INT64)
+    return as_mask(builder, is_disjoint)
 
 
 @operation(types.int64, _INT64S, types.int64, types.int64)

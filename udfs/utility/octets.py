@@ -9,8 +9,8 @@ from numba.extending import models, register_model
 from sqlmine.udfs.core.workspace import Workspace, new_int64s
 from sqlmine.udfs.native.compiler import inlined
 from sqlmine.udfs.native.intrinsics import operation
-from sqlmine.udfs.native.lanes import spread
 from sqlmine.udfs.native.spans import Int64s, SpanType, element_address
+from sqlmine.udfs.native.vectors import spread
 
 OCTET = 8
 _VECTOR = ir.VectorType(ir.IntType(64), OCTET)
