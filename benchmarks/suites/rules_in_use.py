@@ -25,7 +25,7 @@ def run(report: Report) -> None:
 
 def _measures(report: Report) -> None:
     con = load("baskets/T10I4D100K.dat.gz")
-    mining = "FROM association_rules('t', min_count := 10)"
+    mining = "FROM association_rules('t', min_count := 9)"
     con.execute(f"CREATE OR REPLACE TABLE r AS {mining}")
     ours = best_seconds(to_arrow(con, "FROM rule_measures('r')"))
     itemsets = con.sql("SELECT support, items AS itemsets FROM frequent_itemsets('t', min_count := 80)").df()
