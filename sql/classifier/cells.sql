@@ -7,8 +7,12 @@
 {{ is_number_type("typeof(" ~ cell ~ ")") }}
 {%- endmacro %}
 
+{% macro is_fraction_type(type) -%}
+regexp_full_match({{ type }}, 'FLOAT|DOUBLE|DECIMAL\([0-9, ]+\)')
+{%- endmacro %}
+
 {% macro holds_fractions(cell) -%}
-regexp_full_match(typeof({{ cell }}), 'FLOAT|DOUBLE|DECIMAL\([0-9, ]+\)')
+{{ is_fraction_type("typeof(" ~ cell ~ ")") }}
 {%- endmacro %}
 
 {% macro as_number(cell) -%}

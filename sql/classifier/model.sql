@@ -1,5 +1,5 @@
 {#- Reads and checks a model, and lays it out for the source's columns. -#}
-{% from "classifier/cells.sql" import as_number, conditions_type, number_as_category %}
+{% from "classifier/cells.sql" import as_number, conditions_type, is_fraction_type, number_as_category %}
 {% from "core/checks.sql" import guard, refuse %}
 {% from "core/relations.sql" import named_column, relation, with_absent %}
 {% from "fuzzy/wide.sql" import is_number_type %}
@@ -41,15 +41,20 @@ __sqlmine_tests AS MATERIALIZED (
             THEN greatest(condition.d, nextafter(condition.c, 'inf'::DOUBLE))
             ELSE least(condition.a, nextafter(condition.b, '-inf'::DOUBLE))
         END AS foot,
-        list_position(names, lower(condition.attribute)) AS position,
+        list_position(lower_names, lower(condition.attribute)) AS position,
+        names[position] AS name,
+        {{ is_number_type("types[position]") }} AS holds_numbers,
         -- A few rows of a CSV may be read as booleans or numbers, where the whole was read as text.
         list_distinct(condition.categories || list_transform(condition.categories, lambda __value: CASE
             WHEN types[position] = 'BOOLEAN' THEN try_cast(__value AS BOOLEAN)::VARCHAR
-            WHEN {{ is_number_type("types[position]") }} AND abs({{ as_number("__value") }}) < 1e15
-                THEN {{ number_as_category(as_number("__value")) }}
-        END)) AS categories
-    FROM (SELECT DISTINCT condition FROM __sqlmine_uses),
-        (SELECT list(lower(column_name)) AS names, list(column_type) AS types FROM (DESCRIBE __sqlmine_cases))
+            WHEN holds_numbers AND abs({{ as_number("__value") }}) < 1e15 THEN {{ number_as_category(as_number("__value")) }}
+        END)) AS categories,
+        -- A fraction has more than one spelling, so such a column's categories are matched as numbers.
+        is_fuzzy OR {{ is_fraction_type("types[position]") }} AS reads_number,
+        CASE WHEN reads_number THEN list_transform(categories, lambda __value: {{ as_number("__value") }}) END AS numbers
+    FROM (SELECT DISTINCT condition FROM __sqlmine_uses), (
+        SELECT list(column_name) AS names, list(lower(column_name)) AS lower_names, list(column_type) AS types FROM (DESCRIBE __sqlmine_cases)
+    )
 ),
 
 __sqlmine_rules AS MATERIALIZED (
@@ -91,13 +96,14 @@ __sqlmine_layout AS MATERIALIZED (
         FROM __sqlmine_model
     ) AS __by_class, (
         SELECT
-            coalesce(list({position: position, categories: categories} ORDER BY test) FILTER (NOT is_fuzzy), []) AS __sqlmine_crisp,
+            coalesce(list({position: position, categories: categories, numbers: numbers} ORDER BY test) FILTER (NOT is_fuzzy), []) AS __sqlmine_crisp,
             coalesce(list({
                 position: position, a: condition.a, b: condition.b, c: condition.c, d: condition.d
             } ORDER BY test) FILTER (kind = 'trapezoid'), []) AS __sqlmine_trapezoids,
             coalesce(list({position: position, foot: foot, run: top - foot} ORDER BY test) FILTER (kind = 'ramp'), []) AS __sqlmine_ramps,
-            list(DISTINCT lower(condition.attribute)) FILTER (NOT is_fuzzy) AS __sqlmine_text_names,
-            list(DISTINCT lower(condition.attribute)) FILTER (is_fuzzy) AS __sqlmine_number_names,
+            coalesce(list(DISTINCT {position: position, name: name}) FILTER (is_fuzzy AND NOT holds_numbers), []) AS __sqlmine_doubtful,
+            list(DISTINCT name) FILTER (NOT (reads_number AND holds_numbers)) AS __sqlmine_as_texts,
+            list(DISTINCT name) FILTER (reads_number) AS __sqlmine_as_numbers,
             min(condition.attribute) FILTER (position IS NULL) AS __sqlmine_lacking
         FROM __sqlmine_tests
     ) AS __by_test

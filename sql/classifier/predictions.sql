@@ -1,40 +1,36 @@
 {#- Applies a model. Which method made it is known only once it is read, so one of two branches gets no rows. -#}
-{% from "classifier/cells.sql" import as_category, as_number, holds_numbers %}
 {% from "classifier/matches.sql" import matches %}
-{% from "core/checks.sql" import refuse %}
+{% from "core/checks.sql" import fail %}
 {% from "fuzzy/degree.sql" import trapezoid %}
 
 {% set cell = "COLUMNS(__sqlmine_cases.*)" %}
 
-{#- The source's rows, with the layout and __sqlmine_passes: the row's degree in each test. -#}
+{#- The source's rows, with the layout and __sqlmine_passes: the row's degree in each test.
+    What is said of `cell` is bound once for each column, so all else is said of the lists. -#}
 {% macro tested_cases(function, wanted) -%}
+{% set text, number = "__sqlmine_texts[__test.position]", "__sqlmine_numbers[__test.position]" %}
 (
     SELECT * EXCLUDE (__sqlmine_texts, __sqlmine_numbers),
         list_concat(
             list_transform(__sqlmine_crisp, lambda __test:
-                coalesce(list_contains(__test.categories, __sqlmine_texts[__test.position]), false)::DOUBLE),
-            -- Three times as fast as a trapezoid. greatest passes over a NULL.
-            list_transform(__sqlmine_ramps, lambda __test:
-                least(greatest((__sqlmine_numbers[__test.position] - __test.foot) / __test.run, 0), 1)),
+                coalesce(list_contains(__test.categories, {{ text }}), list_contains(__test.numbers, {{ number }}), false)::DOUBLE),
+            -- Three times as fast as a trapezoid. least passes over a NULL, and over NaN.
+            list_transform(__sqlmine_ramps, lambda __test: -greatest(least((__test.foot - {{ number }}) / __test.run, 0), -1)),
             list_transform(__sqlmine_trapezoids, lambda __test:
-                coalesce({{ trapezoid("__sqlmine_numbers[__test.position]", "__test") }}, 0))
+                CASE WHEN {{ number }} <> 'NaN' THEN {{ trapezoid(number, "__test") }} ELSE 0 END),
+            -- This adds nothing, or fails.
+            list_transform(list_filter(__sqlmine_doubtful, lambda __test: {{ number }} IS NULL AND {{ text }} IS NOT NULL), lambda __test:
+                {% call fail(function) %}
+                    'the model needs numbers in the column ''', __test.name, ''', which holds ''', {{ text }},
+                    '''. Cast it to a number, with NULL for what is not known.'
+                {% endcall %}::DOUBLE)
         ) AS __sqlmine_passes
     FROM (
         SELECT
             *,
-            list_value(UNPACK(CASE
-                WHEN list_contains(__sqlmine_text_names, lower(alias({{ cell }}))) THEN {{ as_category(cell) }}
-            END)) AS __sqlmine_texts,
-            list_value(UNPACK(CASE
-                WHEN {{ holds_numbers(cell) }} THEN {{ as_number(cell) }}
-                WHEN list_contains(__sqlmine_number_names, lower(alias({{ cell }}))) THEN CASE
-                    {% call refuse(function, "try_cast(" ~ cell ~ " AS DOUBLE) IS NOT DISTINCT FROM NULL AND " ~ cell ~ "::VARCHAR >= ''") %}
-                        'the model needs numbers in the column ''', alias({{ cell }}), ''', which holds ''', {{ cell }}::VARCHAR,
-                        '''. Cast it to a number, with NULL for what is not known.'
-                    {% endcall %}
-                    ELSE {{ as_number(cell) }}
-                END
-            END)) AS __sqlmine_numbers
+            {% for list, type in (("texts", "VARCHAR"), ("numbers", "DOUBLE")) %}
+            list_value(UNPACK(CASE WHEN list_contains(__sqlmine_as_{{ list }}, alias({{ cell }})) THEN try_cast({{ cell }} AS {{ type }}) END)) AS __sqlmine_{{ list }},
+            {% endfor %}
         FROM __sqlmine_cases, (FROM __sqlmine_layout WHERE {{ wanted }})
     )
 )
