@@ -1,18 +1,15 @@
 {#- How training and prediction read a cell, and the type of a rule's conditions. -#}
-{% from "fuzzy/wide.sql" import is_number_type %}
 
 {% set conditions_type = "STRUCT(attribute VARCHAR, label VARCHAR, categories VARCHAR[], a DOUBLE, b DOUBLE, c DOUBLE, d DOUBLE)[]" %}
 
-{% macro holds_numbers(cell) -%}
-{{ is_number_type("typeof(" ~ cell ~ ")") }}
+{#- A row's cells by position, as this type, and NULL but for the columns in `names`.
+    What is said of `cell` is bound once for each column, so callers say all else of the list. -#}
+{% macro cells_as(type, cell, names) -%}
+list_value(UNPACK(CASE WHEN list_contains({{ names }}, alias({{ cell }})) THEN try_cast({{ cell }} AS {{ type }}) END))
 {%- endmacro %}
 
 {% macro is_fraction_type(type) -%}
 regexp_full_match({{ type }}, 'FLOAT|DOUBLE|DECIMAL\([0-9, ]+\)')
-{%- endmacro %}
-
-{% macro holds_fractions(cell) -%}
-{{ is_fraction_type("typeof(" ~ cell ~ ")") }}
 {%- endmacro %}
 
 {% macro as_number(cell) -%}
@@ -26,8 +23,4 @@ nullif(try_cast({{ cell }} AS DOUBLE), 'NaN')
 {#- 1 and 1.0 are one category, since a data frame turns a column of integers into floats when it meets a NULL. -#}
 {% macro number_as_category(number) -%}
 CASE WHEN {{ number }} = try_cast({{ number }} AS BIGINT) THEN {{ number }}::BIGINT::VARCHAR ELSE {{ number }}::VARCHAR END
-{%- endmacro %}
-
-{% macro as_category(cell) -%}
-CASE WHEN {{ holds_fractions(cell) }} THEN {{ number_as_category(as_number(cell)) }} ELSE {{ cell }}::VARCHAR END
 {%- endmacro %}

@@ -1,12 +1,12 @@
 {#- Applies a model. Which method made it is known only once it is read, so one of two branches gets no rows. -#}
+{% from "classifier/cells.sql" import cells_as %}
 {% from "classifier/matches.sql" import matches %}
 {% from "core/checks.sql" import fail %}
 {% from "fuzzy/degree.sql" import trapezoid %}
 
 {% set cell = "COLUMNS(__sqlmine_cases.*)" %}
 
-{#- The source's rows, with the layout and __sqlmine_passes: the row's degree in each test.
-    What is said of `cell` is bound once for each column, so all else is said of the lists. -#}
+{#- The source's rows, with the layout and __sqlmine_passes: the row's degree in each test. -#}
 {% macro tested_cases(function, wanted) -%}
 {% set text, number = "__sqlmine_texts[__test.position]", "__sqlmine_numbers[__test.position]" %}
 (
@@ -28,9 +28,8 @@
     FROM (
         SELECT
             *,
-            {% for list, type in (("texts", "VARCHAR"), ("numbers", "DOUBLE")) %}
-            list_value(UNPACK(CASE WHEN list_contains(__sqlmine_as_{{ list }}, alias({{ cell }})) THEN try_cast({{ cell }} AS {{ type }}) END)) AS __sqlmine_{{ list }},
-            {% endfor %}
+            {{ cells_as("VARCHAR", cell, "__sqlmine_as_texts") }} AS __sqlmine_texts,
+            {{ cells_as("DOUBLE", cell, "__sqlmine_as_numbers") }} AS __sqlmine_numbers
         FROM __sqlmine_cases, (FROM __sqlmine_layout WHERE {{ wanted }})
     )
 )

@@ -1,5 +1,5 @@
 {#- Reads and checks the training rows, for both methods. -#}
-{% from "classifier/cells.sql" import holds_fractions, holds_numbers, is_known %}
+{% from "classifier/cells.sql" import cells_as, is_fraction_type, is_known %}
 {% from "core/checks.sql" import fail, guard, refuse %}
 {% from "core/relations.sql" import named_column, relation, with_absent %}
 {% from "fuzzy/suggest.sql" import refuse_bad_labels %}
@@ -7,13 +7,11 @@
 {% from "fuzzy/trapezoids.sql" import refuse_misplaced_terms %}
 {% from "fuzzy/wide.sql" import is_number_type, listed, refuse_unknown_columns %}
 
-{% set cell = "COLUMNS(* EXCLUDE (__sqlmine_target))" %}
-{#- Under UNPACK, DuckDB does not take NOT. -#}
-{% set is_measure = "(" ~ holds_numbers(cell) ~ " > list_contains(" ~ listed("category_cols") ~ ", lower(alias(" ~ cell ~ "))))" %}
-{% set is_category = "(" ~ is_measure ~ " = false AND alias(" ~ cell ~ ") <> '__sqlmine_absent')" %}
+{% set cell = "COLUMNS(__table.* EXCLUDE (__sqlmine_target))" %}
 
 {#- Defines __sqlmine_training, the target and the features; __sqlmine_features, their `position, name, is_measure`;
-    __sqlmine_user_terms; __sqlmine_trained, the UDF's answer; and __sqlmine_classes, which raises any error. -#}
+    __sqlmine_readings, which of them are read as numbers and which as text; __sqlmine_user_terms;
+    __sqlmine_trained, the UDF's answer; and __sqlmine_classes, which raises any error. -#}
 {% macro training_table(function) -%}
 __sqlmine_cases AS NOT MATERIALIZED (FROM {{ relation("src") }}),
 
@@ -56,18 +54,23 @@ __sqlmine_user_terms AS MATERIALIZED (
     FROM query_table(CASE WHEN terms IS NULL THEN '__sqlmine_unplaced_terms' ELSE '__sqlmine_placed_terms' END)
 ),
 
--- A list for each column, since that is how the search reads them. Fractions go as numbers even if they are categories.
-{% set is_listed = "list_contains(" ~ listed("category_cols") ~ ", lower(alias(" ~ cell ~ ")))" %}
-{% set element = "list_extract(" ~ cell ~ ", 1)" %}
-{% set goes_as_numbers = "(" ~ holds_fractions(element) ~ " OR " ~ holds_numbers(element) ~ " > " ~ is_listed ~ ")" %}
+-- Fractions are read as numbers even if they are categories.
+__sqlmine_readings AS (
+    SELECT
+        list(name) FILTER (is_measure OR {{ is_fraction_type("type") }}) AS __sqlmine_as_numbers,
+        list(name) FILTER (NOT (is_measure OR {{ is_fraction_type("type") }} OR name = '__sqlmine_absent')) AS __sqlmine_as_texts,
+        list({name: name, is_measure: is_measure, may_be_numbers: type = 'VARCHAR' AND NOT is_listed} ORDER BY position) AS __sqlmine_columns
+    FROM __sqlmine_features
+),
+
+-- A list for each column, since that is how the search reads them.
 __sqlmine_lists AS (
     SELECT
         __sqlmine_target AS targets,
-        list_value(UNPACK(CASE WHEN {{ goes_as_numbers }} THEN try_cast({{ cell }} AS DOUBLE[]) END)) AS numbers,
-        list_value(UNPACK(CASE
-            WHEN {{ goes_as_numbers }} OR alias({{ cell }}) = '__sqlmine_absent' THEN NULL ELSE {{ cell }}::VARCHAR[]
-        END)) AS texts
-    FROM (SELECT list(COLUMNS(*)) FROM __sqlmine_training)
+        __sqlmine_columns,
+        {{ cells_as("DOUBLE[]", cell, "__sqlmine_as_numbers") }} AS numbers,
+        {{ cells_as("VARCHAR[]", cell, "__sqlmine_as_texts") }} AS texts
+    FROM (SELECT list(COLUMNS(*)) FROM __sqlmine_training) AS __table, __sqlmine_readings
 ),
 
 __sqlmine_trained AS MATERIALIZED (
@@ -83,10 +86,7 @@ __sqlmine_trained AS MATERIALIZED (
                 '{{ name }}', {{ name }}::VARCHAR,
                 {% endfor %}
                 'terms', (SELECT list(__term ORDER BY position, b NULLS FIRST, c, label) FROM __sqlmine_user_terms AS __term),
-                'columns', (
-                    SELECT list({name: name, is_measure: is_measure, may_be_numbers: type = 'VARCHAR' AND NOT is_listed} ORDER BY position)
-                    FROM __sqlmine_features
-                )
+                'columns', __sqlmine_columns
             ),
             targets::VARCHAR[],
             numbers,

@@ -1,20 +1,26 @@
 {#- The method of Huang and Yao (2012): crisp rules from each class's itemsets, then a fuzzy grid for the conflicts.
     A test is a numbered condition, and a tally a list of `class_number, amount`. -#}
-{% from "classifier/cells.sql" import as_category, as_number %}
+{% from "classifier/cells.sql" import cells_as, number_as_category %}
 {% from "classifier/grid.sql" import fuzzy_tests, grid_tallies %}
 {% from "classifier/matches.sql" import matches %}
-{% from "classifier/training_table.sql" import cell, is_category, is_measure %}
+{% from "classifier/training_table.sql" import cell %}
 
 {% macro two_stage_rules(function) -%}
 WITH __rows AS MATERIALIZED (
-    SELECT row_number() OVER () AS case_id, class_number, numbers, texts
+    SELECT
+        row_number() OVER () AS case_id, class_number,
+        list_transform(numbers, lambda __number, __at: CASE WHEN __sqlmine_columns[__at].is_measure THEN nullif(__number, 'NaN') END) AS numbers,
+        list_transform(texts, lambda __text, __at: CASE
+            WHEN __text IS NOT NULL THEN __text
+            WHEN NOT __sqlmine_columns[__at].is_measure AND __cells.numbers[__at] <> 'NaN' THEN {{ number_as_category("__cells.numbers[__at]") }}
+        END) AS texts
     FROM (
         SELECT
-            __sqlmine_target::VARCHAR AS written,
-            list_value(UNPACK(CASE WHEN {{ is_measure }} THEN {{ as_number(cell) }} END)) AS numbers,
-            list_value(UNPACK(CASE WHEN {{ is_category }} THEN {{ as_category(cell) }} END)) AS texts
-        FROM __sqlmine_training
-    )
+            __sqlmine_target::VARCHAR AS written, __sqlmine_columns,
+            {{ cells_as("DOUBLE", cell, "__sqlmine_as_numbers") }} AS numbers,
+            {{ cells_as("VARCHAR", cell, "__sqlmine_as_texts") }} AS texts
+        FROM __sqlmine_training AS __table, __sqlmine_readings
+    ) AS __cells
     JOIN __sqlmine_classes ON written = class::VARCHAR
 ),
 
