@@ -46,24 +46,24 @@ def _tables(size: int) -> dict[str, str]:
         "giant_basket": _lines(size, 2000, more=f"UNION ALL SELECT -1, range FROM range({size})"),
         "few_items": _lines(size, 13, _UUID),
         "tall": _table(size, 10, *mixed),
-        "wide": _table(500, max(10, size // 50), *mixed),
+        "wide": _table(500, size // 50, *mixed),
         "tall_matrix": _table(size, 10, "{0} < 300"),
-        "wide_matrix": _table(500, max(10, size // 50), "{0} < 300"),
+        "wide_matrix": _table(500, size // 50, "{0} < 300"),
     }
 
 
 def _files(size: int) -> dict[str, str]:
     """The lines of each reader's file."""
+    width = size // 50
     baskets = f"FROM (SELECT DISTINCT tid, hash(item) % 1000000 AS item FROM giant_basket_{size}) GROUP BY tid"
     return {
         "fimi": f"SELECT string_agg(item, ' ') {baskets}",
         "spmf": f"SELECT concat(string_agg(item, ' '), ':0:', string_agg(item % 9, ' ')) {baskets}",
         "cxt": f"""
-            SELECT unnest(
-                ['B', '', '500', '{size // 50}', ''] || ['object ' || i FOR i IN range(500)]
-                || ['attribute ' || i FOR i IN range({size // 50})]
-                || [array_to_string([if(hash(i, j) % 3 = 0, 'X', '.') FOR j IN range({size // 50})], '') FOR i IN range(500)]
-            )
+            SELECT unnest(['B', '', '500', '{width}', ''] || ['object ' || i FOR i IN range(500)]
+                || ['attribute ' || j FOR j IN range({width})]
+                || [array_to_string([if(hash(i, j) % 3 = 0, 'X', '.') FOR j IN range({width})], '')
+                    FOR i IN range(500)])
         """,
     }
 
@@ -78,9 +78,10 @@ def create_inputs(con: duckdb.DuckDBPyConnection, folder: Path, size: int) -> No
 # The other relations that a case can name, each made from its input.
 _DERIVED = {
     "rules": "FROM association_rules('{0}', top_k := 5000, max_length := 3, min_confidence := 0.01)",
-    "taxonomy": "SELECT DISTINCT item, 'aisle ' || hash(item) % 10 AS aisle, 'shelf ' || hash(item) % 200 AS shelf FROM {0}",
+    "taxonomy": "SELECT DISTINCT item, hash(item) % 10 AS aisle, 'shelf ' || hash(item) % 200 AS shelf FROM {0}",
     "model": "FROM train_classifier('{0}', 'y', exclude_cols := ['id'])",
 }
+_NOTES = {"group_col": "many groups", "levels": "taxonomy", "method": "two stages"}
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ class Corner:
 
     @property
     def name(self) -> str:
-        notes = [f"`{name}`" for name in ("group_col", "levels", "method") if name in self.options]
+        notes = [note for name, note in _NOTES.items() if name in self.options]
         return ", ".join([f"`{self.function}`", self.shape.replace("_", " "), *notes])
 
     @property
@@ -166,7 +167,9 @@ CORNERS = [
             Corner("classification_report", shape, {"target": "y"}, "model"),
         )
     ),
-    Corner("train_classifier", "tall", {"target": "y", "method": "two_stage", "exclude_cols": ["id", "c4", "c6", "c8"]}),
+    Corner(
+        "train_classifier", "tall", {"target": "y", "method": "two_stage", "exclude_cols": ["id", "c4", "c6", "c8"]}
+    ),
     Corner("read_fimi", "fimi"),
     Corner("read_spmf_utility", "spmf"),
     Corner("read_cxt", "cxt"),

@@ -48,7 +48,9 @@ def run(report: Report) -> None:
                 python, _, *sessions = jobs(corner, SIZES["small"])
                 for job in filter(None, (python, *sessions)):
                     job()  # Loads the kernels. A command must do that each time.
-                report.row(corner.name, *(cell for size in SIZES.values() for cell in _times(corner, jobs(corner, size))))
+                report.row(
+                    corner.name, *(cell for size in SIZES.values() for cell in _times(corner, jobs(corner, size)))
+                )
 
 
 def _one_for_each_function() -> Iterator[Corner]:
@@ -68,7 +70,9 @@ def _times(corner: Corner, jobs: list[Callable[[], int] | None]) -> list[float |
 def _command(db: Path, corner: Corner, arguments: dict[str, object]) -> int:
     (_, data), *others = arguments.items()
     options = [
-        f"{option_name(name)}={each}" for name, value in others for each in (value if isinstance(value, list) else [value])
+        f"{option_name(name)}={each}"
+        for name, value in others
+        for each in (value if isinstance(value, list) else [value])
     ]
     command = [*_COMMAND, command_name(corner.function), str(data), "--db", str(db), *options]
     return subprocess.run(command, capture_output=True, check=True).stdout.count(b"\n") - 1
