@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from sqlmine.udfs.graded import mine
@@ -136,6 +138,16 @@ def test_an_exploding_lattice_stops_early(con, algorithm, objects):
     query = call("graded_concepts", logic="lukasiewicz", algorithm=algorithm, max_results=100_000)
     message = refusal(con, f"FROM {query}")
     assert all(part in message for part in ("max_results := 100000", "grades", "min_support"))
+
+
+@pytest.mark.parametrize("logic", ["goedel", "lukasiewicz"])
+def test_a_sample_refuses_only_what_passes_the_limit(con, logic, monkeypatch):
+    generate(con, 4000, 7, 5)
+    query = partial(call, "graded_concepts", logic=logic, min_count=15)
+    size = len(con.sql(f"FROM {query()}"))
+    assert len(con.sql(f"FROM {query(max_results=size)}")) == size
+    monkeypatch.delattr("sqlmine.udfs.graded.mine._search")
+    assert "max_results := 500 " in refusal(con, f"FROM {query(max_results=500)}")
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)

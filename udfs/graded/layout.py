@@ -1,5 +1,7 @@
 """Lays the baskets out as a context."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pyarrow as pa
 
@@ -9,6 +11,10 @@ from sqlmine.udfs.core.tidying import tidy
 from sqlmine.udfs.graded.context import GOEDEL, LUKASIEWICZ, Context, Labels
 from sqlmine.udfs.graded.grading import grade
 from sqlmine.udfs.graded.vectors import OBJECTS
+
+_SMALLEST_SAMPLE = 100
+_SAMPLE_GROWTH = 6
+_MOST_SAMPLES = 10
 
 
 class Source:
@@ -37,20 +43,36 @@ class Source:
         holders = np.bincount(self._lines[self._chain.levels > 0], minlength=len(self._baskets.keys))
         return holders * self.scale if self._logic == GOEDEL else holders + self._baskets.total * (self.scale - 1)
 
-    def context(self, objects: int) -> Context:
-        """The context of this many of the first objects."""
-        items, keys, starts = self._items, np.asarray(self._baskets.keys), np.asarray(self._baskets.starts)
-        lines, top = starts[objects], len(self._chain.degrees) - 1
+    def context(self) -> Context:
+        baskets, top = self._baskets, len(self._chain.degrees) - 1
         # The last row takes the lines of the other items, and then becomes the top extent.
-        matrix = _aligned_zeros(len(items) + 1, _padded(objects))
-        attribute_of = np.full(len(keys), len(items), np.int32)
-        attribute_of[items] = np.arange(len(items))
-        object_of = np.repeat(np.arange(objects, dtype=np.int32), np.diff(starts[: objects + 1]))
-        matrix[attribute_of[self._lines[:lines]], object_of] = self._chain.levels[:lines]
-        matrix[-1, :objects] = top
+        matrix = _aligned_zeros(len(self._items) + 1, _padded(baskets.total))
+        attribute_of = np.full(len(baskets.keys), len(self._items), np.int32)
+        attribute_of[self._items] = np.arange(len(self._items))
+        object_of = np.repeat(np.arange(baskets.total, dtype=np.int32), np.diff(np.asarray(baskets.starts)))
+        matrix[attribute_of[self._lines], object_of] = self._chain.levels
+        matrix[-1, : baskets.total] = top
+        return self._context_of(matrix)
+
+    def samples(self, context: Context) -> Iterator[Context]:
+        """Growing parts of the context. A concept of a part is one of the whole too, and its count there is no lower.
+
+        With a threshold, the parts are the fullest objects, among which the most concepts reach it.
+        """
+        columns, total = np.asarray(context.columns).reshape(-1, len(context.everyone)), self._baskets.total
+        sizes = [total // _SAMPLE_GROWTH**power for power in range(_MOST_SAMPLES, 0, -1)]
+        order = np.argsort(~columns.sum(axis=0), kind="stable") if self._min_count else np.arange(total)
+        for size in sizes:
+            if size >= _SMALLEST_SAMPLE and size * self.scale >= self._min_count:
+                matrix = _aligned_zeros(len(columns) + 1, _padded(size))
+                matrix[:-1, :size], matrix[-1, :size] = columns[:, order[:size]], context.top
+                yield self._context_of(matrix)
+
+    def _context_of(self, matrix: np.ndarray) -> Context:
+        items, keys = self._items, np.asarray(self._baskets.keys)
         return Context(
             logic=self._logic,
-            top=top,
+            top=len(self._chain.degrees) - 1,
             degrees=self._chain.degrees,
             min_count=self._min_count,
             attributes=len(items),

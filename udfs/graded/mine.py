@@ -16,15 +16,12 @@ from sqlmine.udfs.graded.layout import Source
 from sqlmine.udfs.graded.report import number_concepts
 from sqlmine.udfs.graded.search import find_concepts
 
-_SMALLEST_SAMPLE = 64
-_SAMPLE_GROWTH = 8
-
 
 def mine(request: Request, baskets: Baskets, runner: Runner) -> list[pa.Array]:
     source = Source(request, baskets)
     baskets.count_scale = source.scale
     with runner.holding(source.context_size):
-        context = source.context(baskets.total)
+        context = source.context()
         _refuse_explosion(request, source, context, runner)
         largest = max(largest_element(baskets), source.scale)
         if not request.has("with_extent"):
@@ -53,13 +50,11 @@ def _search(request: Request, context: Context, runner: Runner, largest: int) ->
 
 
 def _refuse_explosion(request: Request, source: Source, context: Context, runner: Runner) -> None:
-    """Counts the concepts of the first objects, which are concepts of all objects too and far quicker to find."""
+    """Counts the concepts of a few objects first, which are far quicker to find."""
     if (context.top + 1) ** min(context.attributes, 64) <= request.max_results:
         return
-    objects = _SMALLEST_SAMPLE
-    while objects * _SAMPLE_GROWTH <= len(context.tid_keys) and context.min_count == 0:
-        find_concepts(source.context(objects), runner, _new_results(request, context, 0), only_counts=True)
-        objects *= _SAMPLE_GROWTH
+    for sample in source.samples(context):
+        find_concepts(sample, runner, _new_results(request, context, 0), only_counts=True)
     if request["algorithm"] != "auto":
         find_concepts(context, runner, _new_results(request, context, 0), only_counts=True)
 
