@@ -43,9 +43,10 @@ class Udf:
 
 # At module level, because DuckDB holds no reference to the callables.
 UDFS = (
+    Udf("__sqlmine_pack", ("BIGINT[]", "INTEGER[]", "BIGINT[]"), "BLOB", ".adapters", "pack"),
     Udf(
         "__sqlmine_mine",
-        ("VARCHAR", "BIGINT[]", "BIGINT[]", "BIGINT[]", "INTEGER[]", "BIGINT[]"),
+        ("VARCHAR", "BLOB[]", "BIGINT[]", "BOOLEAN"),
         "STRUCT(error VARCHAR, totals BIGINT[], scales BIGINT[], groups BIGINT[], blobs BLOB[])",
         ".adapters",
         "mine",

@@ -8,10 +8,11 @@ import numpy as np
 import pyarrow as pa
 
 from sqlmine.udfs import MINERS
-from sqlmine.udfs.core.baskets import Encoded, gather_baskets
 from sqlmine.udfs.core.errors import MiningError
+from sqlmine.udfs.core.gathering import gather_baskets
 from sqlmine.udfs.core.groups import Mined, mine_groups
 from sqlmine.udfs.core.interrupt import catching_interrupts
+from sqlmine.udfs.core.packs import pack_runs
 from sqlmine.udfs.core.request import Request
 from sqlmine.udfs.core.runner import Runner
 from sqlmine.udfs.core.unpack import unpack_blobs
@@ -20,18 +21,29 @@ from sqlmine.udfs.shapes import Shape
 _FIELDS = ("error", "totals", "scales", "groups", "blobs")
 
 
+def pack(*lists: pa.ChunkedArray) -> pa.Array:
+    """Pack each row's lists of words, degrees and utilities."""
+    return pa.concat_arrays(
+        [pack_runs(*batch) for batch in pa.table(lists, ["words", "degrees", "utilities"]).to_batches()]
+    )
+
+
 def mine(requests: pa.ChunkedArray, *columns: pa.ChunkedArray) -> pa.Array:
     """Run one miner for each row. A failure comes back as `error`, so that SQL raises it like any other of ours."""
     return pa.concat_arrays([_mine_row(*row) for row in zip(requests, *columns, strict=True)])
 
 
-def _mine_row(text: pa.Scalar, *lists: pa.ListScalar) -> pa.Array:
+def _mine_row(text: pa.Scalar, packs: pa.ListScalar, labels: pa.ListScalar, is_numbered: pa.Scalar) -> pa.Array:
     try:
         request = Request(json.loads(text.as_py()))
         module, shape = MINERS[request.function]
-        baskets = gather_baskets(Encoded(*(column.values for column in lists)))
+        if not packs.values:
+            return _result(None, [])
         with catching_interrupts(request["connection"]) as interrupted, Runner(request, interrupted) as runner:
-            groups = mine_groups(import_module(module).mine, shape, request, baskets, runner) if baskets else []
+            baskets = gather_baskets(
+                packs.values, labels.values or pa.nulls(0, pa.int64()), bool(is_numbered.as_py()), runner.keep
+            )
+            groups = mine_groups(import_module(module).mine, shape, request, baskets, runner)
     except MiningError as error:
         return _result(str(error), [])
     return _result(None, groups)

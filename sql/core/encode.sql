@@ -35,17 +35,19 @@
 {#- Defines __sqlmine_encoded, one row of lists, and __sqlmine_dictionary, one row of what decoding needs. -#}
 {% macro encode(function) -%}
 {% set has_groups = function.takes("group_col") %}
-{% set is_direct = "(" ~ tids_are_keys(function, "tid") ~ " AND " ~ items_are_keys(function, "item", "attribute") ~ ")" %}
+{% set is_keyed = items_are_keys(function, "item", "attribute") %}
+{% set is_crisp = is_absent("degree") %}
 {% set has_utility = function.takes("utility_col") %}
 {% set has_extents = function.takes("with_extent") %}
 __sqlmine_source AS NOT MATERIALIZED (FROM {{ relation("src") }}),
 
 __sqlmine_named AS NOT MATERIALIZED (
     SELECT
-        tid, item, attribute,{{ " grp, named_grp," if has_groups }}
-        {{ is_absent("degree") }} AS is_crisp,
-        CASE WHEN NOT {{ is_absent("degree") }} THEN {{ whole_degree(function, "degree") }} END AS degree,
-        {{ whole_utility(function, "utility") if has_utility else "NULL" }} AS utility
+        *,
+        CASE WHEN NOT {{ is_crisp }} THEN {{ whole_degree(function, "degree") }} END AS whole_degree
+        {% if has_utility %}
+        , {{ whole_utility(function, "utility") }} AS whole_utility
+        {% endif %}
     FROM (
         SELECT
             {{ named_column("tid_col") }} AS tid,
@@ -55,20 +57,22 @@ __sqlmine_named AS NOT MATERIALIZED (
             struct_pack({{ named_columns("group_col") }}) AS named_grp, -- A struct keeps the column's name.
             {% endif %}
             {{ named_column("degree_col") }} AS degree,
-            {{ named_column("utility_col") if has_utility else "NULL" }} AS utility,
+            {% if has_utility %}
+            {{ named_column("utility_col") }} AS utility,
+            {% endif %}
             {{ "NULL" if function.variant.ignores_attributes is defined else named_column("attribute_col") }} AS attribute
         FROM {{ with_absent("__sqlmine_source") }}
     )
     WHERE tid IS NOT NULL
 ),
 
-__sqlmine_lines AS MATERIALIZED (FROM __sqlmine_named WHERE NOT {{ is_direct }}),
+__sqlmine_lines AS MATERIALIZED (FROM __sqlmine_named WHERE NOT {{ tids_are_keys(function, "tid") }}),
 
 __sqlmine_tids AS (
     -- A sum of products depends on the order of its terms, and an extent is listed in order.
     {% set grp = "grp, " if has_groups %}
     SELECT *, row_number() OVER (ORDER BY {{ grp }}{{ "tid" if has_extents else "CASE WHEN NOT is_crisp THEN tid END" }}) AS key
-    FROM (SELECT DISTINCT {{ grp }}tid, is_crisp FROM __sqlmine_lines WHERE NOT {{ tids_are_keys(function, "tid") }})
+    FROM (SELECT DISTINCT {{ grp }}tid, {{ is_crisp }} AS is_crisp FROM __sqlmine_lines)
 ),
 
 {% if has_groups %}
@@ -79,11 +83,38 @@ __sqlmine_groups AS (
 ),
 {% endif %}
 
+__sqlmine_keys AS (
+    {% set carried = "item, attribute, degree, whole_degree" ~ (", whole_utility" if has_utility) %}
+    SELECT tid::BIGINT AS tid, {{ carried }} FROM __sqlmine_named WHERE {{ tids_are_keys(function, "tid") }}
+    UNION ALL
+    SELECT key, {{ carried }}
+    FROM __sqlmine_lines AS lines
+    JOIN __sqlmine_tids AS tids ON lines.tid = tids.tid{{ " AND (group_col IS NULL OR lines.grp IS NOT DISTINCT FROM tids.grp)" if has_groups }}
+    WHERE NOT {{ tids_are_keys(function, "lines.tid") }}
+),
+
+-- A list does not spill, so lines are gathered in runs, and each is packed. See udfs/core/gathering.py.
+-- A run of an item has its tids. Where an item fits beside the low byte of a tid, a run has 256 transactions, which is quicker.
+__sqlmine_runs AS MATERIALIZED (
+    SELECT
+        CASE WHEN NOT {{ is_keyed }} THEN item END AS item,
+        CASE WHEN key BETWEEN {{ -(2 ** 55) }} AND {{ 2 ** 55 - 1 }} THEN tid >> 8 ELSE key END AS label,
+        min(attribute) AS attribute,
+        max(attribute) AS last_attribute,
+        __sqlmine_pack(
+            -- The same test in other words: the planner settles each from statistics, but not one that they share.
+            list(CASE WHEN key > {{ -(2 ** 55) - 1 }} AND key < {{ 2 ** 55 }} THEN key * 256 | (tid & 255) ELSE tid END),
+            CASE WHEN NOT {{ is_absent("any_value(degree)") }} THEN list(whole_degree::INTEGER) END,
+            {{ "list(whole_utility)" if has_utility else "NULL" }}
+        ) AS pack
+    FROM (SELECT *, CASE WHEN {{ is_keyed }} THEN item::BIGINT END AS key FROM __sqlmine_keys)
+    GROUP BY 1, 2
+),
+
 __sqlmine_items AS MATERIALIZED (
-    SELECT item, min(attribute) AS attribute, max(attribute) AS last_attribute, row_number() OVER (ORDER BY item) AS key
-    FROM __sqlmine_lines
-    WHERE item IS NOT NULL AND NOT {{ items_are_keys(function, "item", "attribute") }}
-    GROUP BY item
+    SELECT item, attribute, last_attribute, row_number() OVER (ORDER BY item ASC) AS key
+    FROM __sqlmine_runs
+    WHERE item IS NOT NULL AND NOT {{ is_keyed }}
 ),
 
 {% if function.takes("taxonomy") %}
@@ -101,27 +132,8 @@ __sqlmine_dictionary AS (
     FROM {{ keyed(function) }}
 ),
 
-__sqlmine_keys AS (
-    SELECT tid::BIGINT AS tid, item::BIGINT AS item, is_crisp, degree, utility FROM __sqlmine_named WHERE {{ is_direct }}
-    UNION ALL
-    SELECT
-        CASE WHEN {{ tids_are_keys(function, "lines.tid") }} THEN lines.tid::BIGINT ELSE tids.key END,
-        CASE WHEN {{ items_are_keys(function, "lines.item", "lines.attribute") }} THEN lines.item::BIGINT ELSE items.key END,
-        lines.is_crisp, degree, utility
-    FROM __sqlmine_lines AS lines
-    LEFT JOIN __sqlmine_tids AS tids ON lines.tid = tids.tid{{ " AND (group_col IS NULL OR lines.grp IS NOT DISTINCT FROM tids.grp)" if has_groups }}
-    LEFT JOIN __sqlmine_items AS items ON lines.item = items.item
-    WHERE NOT ({{ tids_are_keys(function, "lines.tid") }} AND {{ items_are_keys(function, "lines.item", "lines.attribute") }})
-),
-
 __sqlmine_encoded AS (
-    -- A line is one word, which halves the cost of the list: the tid, then 32 bits of item. See udfs/core/baskets.py.
-    SELECT
-        list(CASE WHEN is_narrow THEN tid * 4294967296 + coalesce(item, 2147483648) END) AS lines,
-        list(tid) FILTER (NOT is_narrow) AS wide_tids,
-        list(item) FILTER (NOT is_narrow) AS wide_items,
-        list(degree::INTEGER) FILTER (NOT is_crisp) AS degrees,
-        {{ "list(utility)" if has_utility else "NULL" }} AS utilities
-    FROM (SELECT *, (tid | coalesce(item, 0)) BETWEEN 0 AND 2147483647 AS is_narrow FROM __sqlmine_keys)
+    SELECT list(pack) AS packs, list(coalesce(key, label)) AS labels, count(key) > 0 AS is_numbered
+    FROM __sqlmine_runs LEFT JOIN __sqlmine_items USING (item)
 )
 {%- endmacro %}

@@ -60,11 +60,9 @@ __sqlmine_mined AS (
             {% endif %}
             'attributes', {{ attributes(function) }}
         ){{ ", (FROM __sqlmine_hierarchy))" if function.takes("taxonomy") }},
-        lines,
-        wide_tids,
-        wide_items,
-        degrees,
-        utilities
+        packs,
+        labels,
+        is_numbered
     ) AS mined
     FROM __sqlmine_encoded
     WHERE {% call guard(function, "__sqlmine_source") %}

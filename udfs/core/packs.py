@@ -1,0 +1,122 @@
+"""Packs: runs of lines in as few bytes as hold them. DuckDB keeps several copies of whatever it hands to a UDF.
+
+A pack is words of header, then three columns: the lines' words, degrees and utilities. The header has the number of
+lines, then each column's lowest and highest value, or 1 and 0 where there is none. A value is stored less the lowest.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from sqlmine.udfs.core.errors import MiningError
+from sqlmine.udfs.native.compiler import entry_point, inlined, kernel
+from sqlmine.udfs.native.intrinsics import highest_bit, read_word, shift_right, write_word
+from sqlmine.udfs.native.spans import Bytes, Int64s
+from sqlmine.udfs.native.structs import Struct
+
+WORDS, DEGREES, UTILITIES = range(3)
+_COLUMNS = 3
+_HEADER_SIZE = 8 + 16 * _COLUMNS
+
+
+class Packs(Struct):
+    data: Bytes
+    starts: Int64s
+
+
+class Column(NamedTuple):
+    start: int
+    width: int  # 0 if the pack has no such column.
+    low: int
+    high: int
+
+
+class _Runs(Struct):
+    starts: Int64s
+    words: Int64s
+    degrees: Int64s
+    utilities: Int64s
+
+
+@inlined
+def _width(low: int, high: int) -> int:
+    return highest_bit(high - low | 1) // 8 + 1 if low <= high else 0
+
+
+@kernel
+def _put_column(data: Bytes, header: int, at: int, values: Int64s) -> int:
+    low, high = (values[0], values[0]) if len(values) else (1, 0)
+    for value in values:
+        low, high = min(low, value), max(high, value)
+    write_word(data, header, low)
+    write_word(data, header + 8, high)
+    width = _width(low, high)
+    for value in values:
+        write_word(data, at, value - low)
+        at += width
+    return at
+
+
+@entry_point
+def _pack(runs: _Runs, packs: Packs) -> None:
+    data, at = packs.data, 0
+    for run in range(len(runs.starts) - 1):
+        first, last, header = runs.starts[run], runs.starts[run + 1], at
+        write_word(data, header, last - first)
+        at = _put_column(data, header + 8, header + _HEADER_SIZE, runs.words[first:last])
+        at = _put_column(data, header + 24, at, runs.degrees[first:last] if len(runs.degrees) else runs.degrees)
+        at = _put_column(data, header + 40, at, runs.utilities[first:last] if len(runs.utilities) else runs.utilities)
+        packs.starts[run + 1] = at
+
+
+def pack_runs(*lists: pa.ListArray) -> pa.Array:
+    """One pack for each row of words, degrees and utilities."""
+    starts, flat = lists[0].offsets.to_numpy().astype(np.int64), [column.flatten() for column in lists]
+    sizes = {starts[-1] - starts[0], len(flat[0]), *filter(None, map(len, flat))}
+    if len(sizes) > 1 or any(values.null_count for values in flat):
+        raise MiningError("these are not the lists of a run of lines")
+    words, degrees, utilities = (values.to_numpy().astype(np.int64, copy=False) for values in flat)
+    data = pa.allocate_buffer(_HEADER_SIZE * len(starts) + 8 * sum(map(len, flat)))
+    packs = Packs(data=np.frombuffer(data, np.uint8), starts=np.zeros(len(starts), np.int64))
+    _pack(_Runs(starts=starts - starts[0], words=words, degrees=degrees, utilities=utilities), packs)
+    return pa.Array.from_buffers(pa.large_binary(), len(starts) - 1, [None, pa.py_buffer(packs.starts), data])
+
+
+def open_packs(blobs: pa.Array) -> Packs:
+    _, starts, data = blobs.cast(pa.large_binary()).buffers()
+    starts = np.frombuffer(starts, np.int64)[blobs.offset :][: len(blobs) + 1]
+    return Packs(data=np.frombuffer(data, np.uint8), starts=starts)
+
+
+@inlined
+def lines_in(packs: Packs, pack: int) -> int:
+    return read_word(packs.data, packs.starts[pack])
+
+
+@kernel
+def column_of(packs: Packs, pack: int, which: int) -> Column:
+    header = packs.starts[pack]
+    start, width, low, high = header + _HEADER_SIZE, 0, 0, 0
+    for column in range(which + 1):
+        start += width * lines_in(packs, pack)
+        low, high = read_word(packs.data, header + 8 + 16 * column), read_word(packs.data, header + 16 + 16 * column)
+        width = _width(low, high)
+    return Column(start, width, low, high)
+
+
+@inlined
+def is_sound(packs: Packs, pack: int) -> bool:
+    """Whether its lines can be read. Their values may still lie outside the range that it gives."""
+    end = packs.starts[pack + 1]
+    if end - packs.starts[pack] < _HEADER_SIZE or not 0 < lines_in(packs, pack) < end:
+        return False
+    last = column_of(packs, pack, _COLUMNS - 1)
+    return column_of(packs, pack, WORDS).width > 0 and last.start + last.width * lines_in(packs, pack) == end
+
+
+@inlined
+def value_at(data: Bytes, column: Column, line: int) -> int:
+    # Reading the word that ends with the value never leaves the pack.
+    word = read_word(data, column.start + (line + 1) * column.width - 8)
+    return column.low + shift_right(word, 64 - 8 * column.width)
