@@ -1,4 +1,4 @@
-{#- The one encoder: from an item table to the integer lists that a miner's UDF takes.
+{#- The one encoder: from an item table to the packed lines that a miner's UDF takes.
 
     Integer transactions and items are their own keys. Others are numbered from 1, items in sort order.
     That choice rests on types and arguments alone, so the planner drops the steps that a call does not need. -#}
@@ -32,7 +32,7 @@
 {% endcall %}
 {%- endmacro %}
 
-{#- Defines __sqlmine_encoded, one row of lists, and __sqlmine_dictionary, one row of what decoding needs. -#}
+{#- Defines __sqlmine_encoded, one row of packs, and __sqlmine_dictionary, one row of what decoding needs. -#}
 {% macro encode(function) -%}
 {% set has_groups = function.takes("group_col") %}
 {% set is_keyed = items_are_keys(function, "item", "attribute") %}
@@ -71,15 +71,20 @@ __sqlmine_lines AS MATERIALIZED (FROM __sqlmine_named WHERE NOT {{ tids_are_keys
 __sqlmine_tids AS (
     -- A sum of products depends on the order of its terms, and an extent is listed in order.
     {% set grp = "grp, " if has_groups %}
-    SELECT *, row_number() OVER (ORDER BY {{ grp }}{{ "tid" if has_extents else "CASE WHEN NOT is_crisp THEN tid END" }}) AS key
-    FROM (SELECT DISTINCT {{ grp }}tid, {{ is_crisp }} AS is_crisp FROM __sqlmine_lines)
+    SELECT *, row_number() OVER (ORDER BY {{ grp }}{{ "tid" if has_extents else "CASE WHEN NOT is_crisp THEN tid END" }} ASC) AS key
+    FROM (
+        SELECT {{ grp }}tid, {{ is_crisp }} AS is_crisp{{ ", any_value(named_grp) AS named_grp" if has_groups }}
+        FROM __sqlmine_lines
+        GROUP BY ALL
+    )
 ),
 
 {% if has_groups %}
 __sqlmine_groups AS (
-    SELECT named_grp, size, row_number() OVER (ORDER BY first_key) AS key
-    FROM (SELECT grp, count(*) AS size, min(key) AS first_key FROM __sqlmine_tids GROUP BY grp)
-    JOIN (SELECT DISTINCT named_grp FROM __sqlmine_lines) ON grp IS NOT DISTINCT FROM struct_extract_at(named_grp, 1)
+    SELECT any_value(named_grp) AS named_grp, count(*) AS size, row_number() OVER (ORDER BY min(key) ASC) AS key
+    FROM __sqlmine_tids
+    WHERE group_col IS NOT NULL
+    GROUP BY grp
 ),
 {% endif %}
 
@@ -123,10 +128,10 @@ __sqlmine_items AS MATERIALIZED (
 {% endif %}
 __sqlmine_dictionary AS (
     SELECT
-        list(item ORDER BY key) AS dictionary,
+        list(item ORDER BY key ASC) AS dictionary,
         any_value(attribute) AS attribute,
         {% if has_extents %}
-        (SELECT list(tid ORDER BY key) FROM __sqlmine_tids) AS tid_dictionary,
+        (SELECT list(tid ORDER BY key ASC) FROM __sqlmine_tids) AS tid_dictionary,
         {% endif %}
         {{ count_type("__sqlmine_source") }} AS count_type
     FROM {{ keyed(function) }}
@@ -135,5 +140,11 @@ __sqlmine_dictionary AS (
 __sqlmine_encoded AS (
     SELECT list(pack) AS packs, list(coalesce(key, label)) AS labels, count(key) > 0 AS is_numbered
     FROM __sqlmine_runs LEFT JOIN __sqlmine_items USING (item)
+    HAVING CASE
+        {% call refuse(function, "sum(octet_length(pack)) >= " ~ 2 ** 31) %}
+            'the source''s lines take over 2 GiB once packed, which is the limit. Filter or sample it.'
+        {% endcall %}
+        ELSE true
+    END
 )
 {%- endmacro %}

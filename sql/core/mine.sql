@@ -23,7 +23,7 @@ coalesce({{ parameter.name }}::VARCHAR, CASE WHEN {{ look.unless | join(" IS NUL
 {#- Each numbered item's attribute as a number, or 0. -#}
 {% macro attributes(function) -%}
 (
-    SELECT list(number ORDER BY key)
+    SELECT list(number ORDER BY key ASC)
     FROM (
         SELECT key, CASE
             {% call refuse(function, "attribute <> last_attribute") %}
@@ -31,7 +31,7 @@ coalesce({{ parameter.name }}::VARCHAR, CASE WHEN {{ look.unless | join(" IS NUL
                 last_attribute::VARCHAR, '''. Give each item one, or set attribute_col := NULL.'
             {% endcall %}
             WHEN attribute IS NULL THEN 0
-            ELSE dense_rank() OVER (ORDER BY attribute)
+            ELSE dense_rank() OVER (ORDER BY attribute ASC)
         END AS number
         FROM {{ keyed(function) }}
         WHERE NOT {{ is_absent("attribute") }}
@@ -56,7 +56,7 @@ __sqlmine_mined AS (
             '{{ parameter.name }}', {{ argument(function, parameter) }},
             {% endfor %}
             {% if function.takes("group_col") %}
-            'group_sizes', (SELECT list(size ORDER BY key) FROM __sqlmine_groups),
+            'group_sizes', (SELECT list(size ORDER BY key ASC) FROM __sqlmine_groups),
             {% endif %}
             'attributes', {{ attributes(function) }}
         ){{ ", (FROM __sqlmine_hierarchy))" if function.takes("taxonomy") }},

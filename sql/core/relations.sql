@@ -15,7 +15,7 @@ coalesce({{ named_columns(parameter) }})
 {%- endmacro %}
 
 {% macro named_columns(parameter) -%}
-*COLUMNS(lambda __name: lower(__name) = lower({{ parameter }}::VARCHAR) OR __name = '__sqlmine_absent')
+*COLUMNS(concat('(?i)^(?:', regexp_escape({{ parameter }}::VARCHAR), '|__sqlmine_absent)$'))
 {%- endmacro %}
 
 {% macro with_absent(source) -%}
