@@ -10,21 +10,48 @@ from sqlmine.catalogue import FUNCTIONS
 from sqlmine.macros import cached_macro
 from sqlmine.templates import render
 from sqlmine.udfs import UDFS, Udf
+from sqlmine.udfs.cluster import admit
+from sqlmine.udfs.core.errors import MiningError
 
 _parsed: dict[str, list[duckdb.Statement]] = {}
 
 
-def connect(*args: Any, **kwargs: Any) -> duckdb.DuckDBPyConnection:
-    """Open a plain DuckDB connection with every function ready. Takes the arguments of `duckdb.connect`."""
-    return register(duckdb.connect(*args, **kwargs))
+def connect(*args: Any, scheduler: str | None = None, **kwargs: Any) -> duckdb.DuckDBPyConnection:
+    """Open a plain DuckDB connection with every function ready. Takes the arguments of `duckdb.connect`.
+
+    `scheduler` is the address of a Dask scheduler, whose workers then run the searches.
+    """
+    connection = duckdb.connect(*args, **kwargs)
+    if scheduler is not None:
+        try:
+            use_scheduler(connection, scheduler, "connect")
+        except duckdb.Error:
+            connection.close()
+            raise
+    return register(connection)
 
 
-def register(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
+def register(connection: duckdb.DuckDBPyConnection, *, scheduler: str | None = None) -> duckdb.DuckDBPyConnection:
     """Make every function ready on a connection or cursor, and return it. Nothing is written to the database.
 
-    Inside a transaction, a rollback undoes this too.
+    Inside a transaction, a rollback undoes this too. `scheduler` is as for `connect`.
     """
+    if scheduler is not None:
+        use_scheduler(connection, scheduler, "register")
     return register_some(connection, FUNCTIONS)
+
+
+def use_scheduler(connection: duckdb.DuckDBPyConnection, scheduler: str, caller: str) -> None:
+    """Sends this connection's searches to a Dask cluster."""
+    if not isinstance(scheduler, str) or not scheduler:
+        raise duckdb.InvalidInputException(
+            f"{caller}: scheduler is {scheduler!r}. Give its address as text, such as 'tcp://host:8786'."
+        )
+    try:
+        admit(scheduler)
+    except MiningError as error:
+        raise duckdb.ConnectionException(f"{caller}: {error}") from None
+    connection.execute(render("registration/use_scheduler.sql", scheduler=scheduler))
 
 
 def register_some(connection: duckdb.DuckDBPyConnection, names: Iterable[str]) -> duckdb.DuckDBPyConnection:

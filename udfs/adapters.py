@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from sqlmine.udfs import MINERS
+from sqlmine.udfs.cluster import cluster_of
 from sqlmine.udfs.core.errors import MiningError
 from sqlmine.udfs.core.gathering import gather_baskets
 from sqlmine.udfs.core.groups import Mined, mine_groups
@@ -39,7 +40,10 @@ def _mine_row(text: pa.Scalar, packs: pa.ListScalar, labels: pa.ListScalar, is_n
         module, shape = MINERS[request.function]
         if not packs.values:
             return _result(None, [])
-        with catching_interrupts(request["connection"]) as interrupted, Runner(request, interrupted) as runner:
+        with (
+            catching_interrupts(request["connection"]) as interrupted,
+            Runner(request, interrupted, cluster_of(request)) as runner,
+        ):
             baskets = gather_baskets(
                 packs.values, labels.values or pa.nulls(0, pa.int64()), bool(is_numbered.as_py()), runner.keep
             )

@@ -50,6 +50,7 @@ __sqlmine_mined AS (
         {{ "json_merge_patch(" if function.takes("taxonomy") }}json_object(
             'function', '{{ function.name }}',
             'connection', current_connection_id(),
+            'scheduler', getvariable('sqlmine_scheduler')::VARCHAR,
             'threads', current_setting('threads'),
             'memory_limit', try(parse_formatted_bytes(current_setting('memory_limit'))),
             {% for parameter in function.parameters if parameter.kind.check in ("number", "choice", "flag", "list") %}

@@ -13,7 +13,7 @@ import duckdb
 from sqlmine.catalogue import FUNCTIONS
 from sqlmine.cli.errors import Failure, explaining
 from sqlmine.cli.signals import scratch_folder
-from sqlmine.registration import register_macro, register_some
+from sqlmine.registration import register_macro, register_some, use_scheduler
 from sqlmine.templates import render
 
 Connection = duckdb.DuckDBPyConnection
@@ -27,6 +27,7 @@ class Database:
     db: Path | None = None
     threads: int | None = None
     memory_limit: str | None = None
+    scheduler: str | None = None
 
     @contextmanager
     def open(self, writable: bool = False, functions: Iterable[str] = FUNCTIONS) -> Iterator[Connection]:
@@ -39,6 +40,8 @@ class Database:
             if self.memory_limit:
                 with explaining(f"--memory-limit {self.memory_limit} is not a size such as 4GB: "):
                     run(con, "memory_limit", size=self.memory_limit)
+            if self.scheduler is not None:
+                use_scheduler(con, self.scheduler, "--scheduler")
             yield con
 
     def _connect(self, writable: bool) -> Connection:

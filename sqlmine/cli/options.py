@@ -37,6 +37,7 @@ DATABASE_OPTIONS = (
     ),
     click.Option(["--threads"], type=click.IntRange(1), metavar="N", help="Default: one for each core."),
     click.Option(["--memory-limit"], metavar="SIZE", help="Such as 4GB. Default: 80% of the memory."),
+    click.Option(["--scheduler"], metavar="ADDRESS", help="Search on this Dask cluster, such as tcp://host:8786."),
 )
 RESULT_OPTIONS = (
     click.Option(["--into"], metavar="TABLE", help="Store the result as a new table of --db."),

@@ -37,9 +37,9 @@ def mine_groups(miner: Miner, shape: Shape, request: Request, baskets: Baskets, 
     mined: dict[int, Mined] = {}
     rows, lock = 0, threading.Lock()
 
-    def mine_each(groups: Iterator[int], threads: int) -> None:
+    def mine_each(groups: Iterator[int], are_small: bool) -> None:
         nonlocal rows
-        with runner.sharing(threads) as own_runner:
+        with runner.sharing(1 if are_small else request.threads, are_small) as own_runner:
             for group in groups:
                 own_runner.check_in()
                 mined[group] = _mine(miner, request, _part(baskets, edges[group], edges[group + 1]), own_runner)
@@ -52,10 +52,10 @@ def mine_groups(miner: Miner, shape: Shape, request: Request, baskets: Baskets, 
                 if rows > request.max_results:
                     raise MiningError(request.too_many("rows in all groups"))
 
-    mine_each(iter(np.flatnonzero(is_large).tolist()), request.threads)
+    mine_each(iter(np.flatnonzero(is_large).tolist()), False)
     queue = iter(np.flatnonzero(~is_large).tolist())
     with ThreadPoolExecutor(request.threads) as pool:
-        list(pool.map(mine_each, [queue] * request.threads, [1] * request.threads))
+        list(pool.map(mine_each, [queue] * request.threads, [True] * request.threads))
     return [mined[group] for group in range(len(lines))]
 
 

@@ -1,7 +1,8 @@
 """The one result buffer: collects the blocks that threads write, counts their rows, and keeps the top-k bar."""
 
+import copy
 import threading
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +20,27 @@ _BLOB_SIZE = 1024
 _FIRST_BLOCK = 1 << 16
 _LARGEST_BLOCK = 1 << 22
 _LEAST_RANKED_BLOCK = 1024
+_NO_BLOCK = np.empty(0, np.uint8)
+_NO_RANKS = np.empty(0, _RANK)
+
+# The score, length and tie of the k-th best row.
+Bar = tuple[float, int, int]
+
+
+class Standing(NamedTuple):
+    """How far a search has come, which is all that its tasks in another process need to know."""
+
+    rows: int
+    size: int
+    bar: Bar
+
+
+class Share(NamedTuple):
+    """The rows of those tasks. A block is where its blobs start, and their bytes."""
+
+    rows: int
+    blocks: list[tuple[np.ndarray, np.ndarray]]
+    ranks: list[np.ndarray]
 
 
 def _width(largest: int) -> int:
@@ -27,6 +49,16 @@ def _width(largest: int) -> int:
 
 def _best_first(ranks: np.ndarray) -> np.ndarray:
     return np.lexsort((ranks["tie"], ranks["length"], -ranks["score"]))
+
+
+def _block(blobs: int, starts: Any, data: Any) -> pa.Array:
+    return pa.Array.from_buffers(pa.binary(), blobs, [None, pa.py_buffer(starts), pa.py_buffer(data)])
+
+
+def _used_parts(block: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    starts = np.frombuffer(block.buffers()[1], np.int32)[: len(block) + 1]
+    # Values are read and written as whole words, which reach past the last row.
+    return starts.copy(), np.frombuffer(block.buffers()[2], np.uint8)[: starts[-1] + 8].copy()
 
 
 class Results:
@@ -47,20 +79,25 @@ class Results:
     ) -> None:
         self._widths = _width(largest_element), _width(largest_number)
         self._max_rows, self._too_many, self._top_k = max_rows, too_many, top_k
-        self._lock = threading.Lock()
+        self.is_ranked, self._floor = top_k is not None, floor
+        self._start_from(Standing(0, 0, (floor, _LAST, _LAST)))
+
+    def _start_from(self, start: Standing) -> None:
+        self._start, self._lock = start, threading.Lock()
+        self.rows, self.size, self._bar = start
         self._blocks: list[pa.Array] = []
         self._ranks: list[np.ndarray] = []
-        self._best = np.empty(0, _RANK)
-        self._bar: tuple[Any, ...] = (floor, _LAST, _LAST)
-        self.rows = 0
-        self.size = 0
+        self._best = _NO_RANKS
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A lock cannot be pickled. `blank` makes another."""
+        return vars(self) | {"_lock": None}
 
     def attach(self, work: Workspace) -> None:
         """Directs a thread's rows here. It gets its first block when it first writes."""
         work.element_width, work.number_width = self._widths
-        work.is_ranked = self._top_k is not None
-        work.blob_size = 0 if work.is_ranked else _BLOB_SIZE
-        work.block = np.empty(0, np.uint8)
+        work.is_ranked, work.blob_size = self.is_ranked, 0 if self.is_ranked else _BLOB_SIZE
+        work.block = _NO_BLOCK
         self.update_bar(work)
 
     def update_bar(self, work: Workspace) -> None:
@@ -91,9 +128,8 @@ class Results:
         """Takes what a thread has written."""
         if work.blobs:
             work.blob_starts[work.blobs] = work.block_used
-            buffers = [None, pa.py_buffer(work.blob_starts), pa.py_buffer(work.block)]
             with self._lock:
-                self._blocks.append(pa.Array.from_buffers(pa.binary(), work.blobs, buffers))
+                self._blocks.append(_block(work.blobs, work.blob_starts, work.block))
                 self.rows += work.rows
                 if self._top_k is not None:
                     self._add_ranks(np.asarray(work.ranks[: work.blobs]), self._top_k)
@@ -105,8 +141,40 @@ class Results:
         best = np.concatenate([self._best, ranks[ranks["proven"] != 0]])
         if len(best) >= top_k:
             best = best[_best_first(best)[:top_k]]
-            self._bar = best[-1].item()[:3]
+            self.raise_bar(best[-1].item()[:3])
         self._best = best
+
+    def raise_bar(self, bar: Bar) -> None:
+        self._bar = min(self._bar, bar, key=lambda rank: (-rank[0], *rank[1:]))
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(self.rows, self.size, self._bar)
+
+    @property
+    def size_here(self) -> int:
+        return self.size - self._start.size
+
+    def blank(self, standing: Standing | None = None) -> Self:
+        """A buffer with the same limits and no rows. Given a standing, it goes on from there."""
+        blank = copy.copy(self)
+        blank._start_from(standing or Standing(0, 0, (self._floor, _LAST, _LAST)))
+        return blank
+
+    def share(self) -> Share:
+        """The rows written since the start, for `merge`."""
+        return Share(self.rows - self._start.rows, [_used_parts(block) for block in self._blocks], self._ranks)
+
+    def merge(self, share: Share) -> None:
+        for parts in share.blocks:
+            starts, data = (np.require(part, requirements=["ALIGNED", "WRITEABLE"]) for part in parts)
+            self._blocks.append(_block(len(starts) - 1, starts, data))
+            self.size += starts.nbytes + data.nbytes
+        self.rows += share.rows
+        if self._top_k is not None and share.ranks:
+            self._add_ranks(np.concatenate(share.ranks), self._top_k)
+            self.size += self._ranks[-1].nbytes
+        self.expect(0)
 
     @property
     def fullness(self) -> float:

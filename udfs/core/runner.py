@@ -1,28 +1,23 @@
 """The one task runner: threads, Ctrl-C, progress and the memory limit."""
 
 import copy
-import ctypes
 import itertools
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import Self
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Self
 
-import numpy as np
-
+from sqlmine.udfs.core.budget import Budget
+from sqlmine.udfs.core.desk import Desk
 from sqlmine.udfs.core.errors import MiningError, Stopped
 from sqlmine.udfs.core.request import Request
 from sqlmine.udfs.core.results import Results
-from sqlmine.udfs.core.workspace import EXPECT_ROWS, FUEL, GROW_SCRATCH, NEW_BLOCK, Workspace
+from sqlmine.udfs.core.tasks import TASKS_PER_THREAD, Cluster, Plan, Root, Task
+from sqlmine.udfs.core.workspace import CHECK_IN, EXPECT_ROWS, FUEL, GROW_SCRATCH, NEW_BLOCK, Workspace
 from sqlmine.udfs.status import Progress
-
-# Searches the branches `first`, `first + step` and so on. Tasks share nothing that changes.
-Task = Callable[[int, int], None]
-
-_TASKS_PER_THREAD = 64
-_FIRST_SCRATCH = 1 << 20
-_Callback = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 
 
 @dataclass
@@ -31,71 +26,109 @@ class _Shared:
 
     progress: Progress | None = None
     failure: BaseException | None = None
-    scratch_sizes: dict[int, int] = field(default_factory=dict)
-    held: int = 0
 
 
 class Runner:
     """Runs the searches of one call."""
 
-    def __init__(self, request: Request, is_interrupted: Callable[[], bool]) -> None:
-        self._threads, self._memory_limit = request.threads, request.memory_limit
-        self._most_tasks = _TASKS_PER_THREAD * request.threads
-        self._is_interrupted = is_interrupted
-        self._function, self._narrowing = request.function, request.narrowing
+    def __init__(
+        self,
+        request: Request,
+        is_interrupted: Callable[[], bool],
+        cluster: Cluster | None = None,
+        budget: Budget | None = None,
+    ) -> None:
+        self._function, self._threads = request.function, request.threads
+        self._most_tasks = TASKS_PER_THREAD * request.threads
+        self._is_interrupted, self._cluster, self._budget = is_interrupted, cluster, budget or Budget(request)
         self._shared = _Shared()
+        self._idle_desks: list[Desk] = []
         self._tasks = self._tasks_done = 0
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        self._shared.failure = None  # Its traceback leads back here, and would keep the results until a collection.
         if self._shared.progress:
             self._shared.progress.close()
+        if self._cluster:
+            self._cluster.close()
+        if isinstance(error, MemoryError):
+            raise self._budget.refused_by_system() from None
 
     @contextmanager
-    def workspace(self, results: Results) -> Iterator[Workspace]:
-        """A workspace for kernels on this thread. Its scratch memory lasts as long as the block."""
-        work = Workspace(fuel=FUEL)
-        scratch: list[np.ndarray] = []
-        callback = _Callback(lambda request, amount: self._serve(work, scratch, results, request, amount))
-        work.runner = ctypes.cast(callback, ctypes.c_void_p).value or 0
-        results.attach(work)
+    def desk(self, results: Results) -> Iterator[Desk]:
+        """A place for kernels on this thread. Its scratch memory lasts as long as the block."""
         try:
-            yield work
-            results.collect(work)
+            desk = self._idle_desks.pop()
+        except IndexError:
+            desk = Desk()
+        desk.open(results, self._serve)
+        self._budget.desks.add(desk)
+        try:
+            yield desk
+            results.collect(desk.work)
         except BaseException as error:
             raise self._fail(error) from None
         finally:
-            self._shared.scratch_sizes.pop(id(work), None)
-            scratch.clear()  # The callback is in a reference cycle, so this would otherwise wait for the collector.
+            self._budget.desks.remove(desk)
+            desk.close()
+        self._idle_desks.append(desk)
+
+    @contextmanager
+    def workspace(self, results: Results) -> Iterator[Workspace]:
+        with self.desk(results) as desk:
+            yield desk.work
+
+    def search(self, results: Results, open_root: Callable[..., Root], data: Any, **settings: Any) -> Root:
+        """Opens a root and runs its tasks, on the cluster if there is one. `Plan` describes the arguments."""
+        plan = Plan(open_root, data, settings)
+        with self.desk(results) as desk:
+            root = plan.open(desk.work)
+            if self._cluster and root.branches:
+                self._cluster.run(plan, root, results, partial(self._watch, results))
+            else:
+                self._run_from(desk, root.branches, root.prepare)
+        return root
 
     def run(self, results: Results, branches: int, prepare: Callable[[Workspace], Task]) -> None:
-        """Deals the branches into tasks. Each thread calls `prepare` once, then takes tasks until none is left."""
+        """Deals the branches into tasks, in this process. Each thread calls `prepare` once."""
+        with self.desk(results) as desk:
+            self._run_from(desk, branches, prepare)
+
+    def _run_from(self, desk: Desk, branches: int, prepare: Callable[[Workspace], Task]) -> None:
         tasks = self._tasks = min(branches, self._most_tasks)
         self._tasks_done = 0
         queue = itertools.count()
 
-        def work_through_queue() -> None:
-            with self.workspace(results) as work:
-                task = prepare(work)
-                while (first := next(queue)) < tasks and self._shared.failure is None:
-                    task(first, tasks)
-                    self._tasks_done += 1
+        def work_through_queue(work: Workspace) -> None:
+            task = prepare(work)
+            while (first := next(queue)) < tasks and self._shared.failure is None:
+                task(first, tasks)
+                self._tasks_done += 1
+
+        def help_out() -> None:
+            with self.workspace(desk.results) as work:
+                work_through_queue(work)
 
         if min(self._threads, tasks) < 2:
-            return work_through_queue()
+            return work_through_queue(desk.work)
         with ThreadPoolExecutor(self._threads) as pool:
-            helpers = [pool.submit(work_through_queue) for _ in range(min(self._threads, tasks) - 1)]
-            work_through_queue()
+            try:
+                helpers = [pool.submit(help_out) for _ in range(min(self._threads, tasks) - 1)]
+                work_through_queue(desk.work)
+            except BaseException as error:
+                raise self._fail(error) from None
         for helper in helpers:
             helper.result()
 
     @contextmanager
-    def sharing(self, threads: int) -> Iterator["Runner"]:
+    def sharing(self, threads: int, is_small: bool = False) -> Iterator["Runner"]:
         """A runner for searches beside others, on fewer threads. All share the limits, and stop if one fails."""
         part = copy.copy(self)
         part._threads, part._most_tasks = threads, self._most_tasks if threads > 1 else 1
+        part._cluster = None if is_small else self._cluster
         try:
             yield part
         except BaseException as error:
@@ -103,15 +136,14 @@ class Runner:
 
     def keep(self, size: int) -> None:
         """Counts bytes that stay taken against the memory limit."""
-        self._check_memory(size)
-        self._shared.held += size
+        self._budget.take(size)
 
     @contextmanager
     def holding(self, size: int) -> Iterator[None]:
         """Counts bytes that the miner is about to take against the memory limit."""
-        self.keep(size)
+        self._budget.take(size)
         yield
-        self._shared.held -= size
+        self._budget.give_back(size)
 
     def check_in(self) -> None:
         """Raises if the call should stop."""
@@ -126,36 +158,28 @@ class Runner:
             self._shared.failure = error
         return self._shared.failure or error
 
-    def _check_memory(self, more: int) -> None:
-        if more + self._shared.held + sum(self._shared.scratch_sizes.copy().values()) > self._memory_limit:
-            raise MiningError(
-                f"the search needs more than the memory_limit of {self._memory_limit / 2**20:,.0f} MiB. "
-                f"Raise it with SET memory_limit, or ask for less with {self._narrowing}."
-            )
-
-    def _serve(self, work: Workspace, scratch: list[np.ndarray], results: Results, request: int, amount: int) -> bool:
+    def _serve(self, desk: Desk, request: int, amount: int) -> bool:
         """Answers a kernel. False makes it unwind, since an exception cannot cross its frames."""
+        work, results = desk.work, desk.results
         try:
-            if request == NEW_BLOCK:
+            if request == CHECK_IN:
+                work.fuel, work.is_late = FUEL, time.monotonic() > desk.deadline
+            elif request == NEW_BLOCK:
                 results.renew_block(work, amount)
             elif request == EXPECT_ROWS:
                 results.expect(amount)
             elif request == GROW_SCRATCH:
-                self._shared.scratch_sizes[id(work)] = self._shared.scratch_sizes.get(id(work), 0) + amount
-            self._refuel(work, results)
-            if request == GROW_SCRATCH:
-                # Spans in the old memory stay valid, and the pages of the new are not touched until they are used.
-                scratch.append(np.empty(max(2 * amount, _FIRST_SCRATCH), np.uint8))
-                work.scratch_address, work.scratch_size = scratch[-1].ctypes.data, len(scratch[-1])
+                self._budget.check(amount - work.scratch_size)
+                desk.grow(amount)
+            self._watch(results, self._tasks_done, self._tasks)
+            results.update_bar(work)
         except BaseException as error:
             self._fail(error)
         return self._shared.failure is None
 
-    def _refuel(self, work: Workspace, results: Results) -> None:
+    def _watch(self, results: Results, tasks_done: int, tasks: int) -> None:
         self.check_in()
-        self._check_memory(results.size)
-        results.update_bar(work)
-        work.fuel = FUEL
+        self._budget.check()
         # Started by the first check-in, so that compiling does not count as a long search.
         self._shared.progress = self._shared.progress or Progress(self._function)
-        self._shared.progress.update(self._tasks_done, self._tasks, results.rows)
+        self._shared.progress.update(tasks_done, tasks, results.rows)

@@ -33,6 +33,7 @@ Ranks = Annotated[Span[Rank], SpanType(numba_type(Rank))]
 class Workspace(Struct):
     runner: int
     fuel: int
+    is_late: bool  # Asks a task that can pause to do so. See tasks.py.
 
     # A stack. Save `scratch_used` and set it back to free everything taken since.
     scratch_address: int

@@ -10,6 +10,7 @@ import numpy as np
 
 from sqlmine.udfs.core.results import Results
 from sqlmine.udfs.core.runner import Runner
+from sqlmine.udfs.core.tasks import Root
 from sqlmine.udfs.core.workspace import EXPECT_ROWS, Workspace, ask, new_int64s, spend
 from sqlmine.udfs.graded.context import Context
 from sqlmine.udfs.graded.nodes import (
@@ -153,6 +154,12 @@ def _search_branches(search: Search, first: int, step: int) -> None:
 
 def find_concepts(context: Context, runner: Runner, results: Results, only_counts: bool = False) -> np.ndarray:
     """Writes the concepts to the results, and returns how many each branch had."""
+    branch_sizes = np.asarray(runner.search(results, _open_root, context, only_counts=only_counts).tallies)
+    results.expect(int(branch_sizes.sum()) - results.rows)
+    return branch_sizes
+
+
+def _open_root(_: Workspace, context: Context, only_counts: bool) -> Root:
     grades, prefix_length = context.top + 1, 0
     while grades**prefix_length < _LEAST_PREFIXES and prefix_length < context.attributes:
         prefix_length += 1
@@ -166,6 +173,4 @@ def find_concepts(context: Context, runner: Runner, results: Results, only_count
         shares=shares,
         branch_sizes=branch_sizes,
     )
-    runner.run(results, len(branch_sizes), lambda work: partial(_search_branches, new_search(work=work)))
-    results.expect(int(branch_sizes.sum()) - results.rows)
-    return branch_sizes
+    return Root(len(branch_sizes), lambda work: partial(_search_branches, new_search(work=work)), branch_sizes)

@@ -14,11 +14,9 @@ from sqlmine.udfs.core.request import Request
 from sqlmine.udfs.core.results import Results
 from sqlmine.udfs.core.runner import Runner
 from sqlmine.udfs.core.tidying import tidy
-from sqlmine.udfs.core.workspace import Workspace
 from sqlmine.udfs.itemsets.ground import lay_ground, rivalry_of
-from sqlmine.udfs.itemsets.lists import new_batch
-from sqlmine.udfs.itemsets.nodes import WORD, Degrees, Search
-from sqlmine.udfs.itemsets.search import explore
+from sqlmine.udfs.itemsets.nodes import Degrees
+from sqlmine.udfs.itemsets.roots import open_root
 
 _NEARLY_FULL = 0.3
 
@@ -51,27 +49,8 @@ class Miner:
 
     def search(self, results: Results, **settings: Any) -> None:
         """Fills the results. The settings are fields of `Search`."""
-
-        def new_search(work: Workspace) -> Search:
-            places = len(self.counts) + WORD  # Vector steps reach past the last item.
-            totals, touched = np.zeros(places, np.int64), np.zeros(places, np.uint8)
-            return Search(
-                work=work,
-                rivalry=self._rivalry,
-                degrees=self._degrees,
-                totals=totals,
-                touched=touched,
-                batch=new_batch(places),
-                **self._kinship,
-                **settings,
-            )
-
-        with self._runner.workspace(results) as work:
-            first = new_search(work)
-            explore(first, self._ground, 0, 0)
-            self._runner.run(
-                results, first.opened_branches, lambda work: partial(explore, new_search(work), first.opened)
-            )
+        settings |= {"rivalry": self._rivalry, "degrees": self._degrees, **self._kinship}
+        self._runner.search(results, open_root, self._ground, **settings)
 
     def find_best(self, highest: int, find: Callable[[int], Results]) -> list[pa.Array]:
         """Searches at falling count thresholds until one gives top_k rows. The last is min_count.

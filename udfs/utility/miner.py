@@ -2,7 +2,7 @@
 
 import math
 from fractions import Fraction
-from functools import partial
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -17,9 +17,9 @@ from sqlmine.udfs.utility import FIRST_LOOK_TRANSACTIONS, first_look_transaction
 from sqlmine.udfs.utility.census import UNIT, Census, take_census
 from sqlmine.udfs.utility.holders import index_holders
 from sqlmine.udfs.utility.limits import LimitedResults
-from sqlmine.udfs.utility.nodes import ALGORITHMS, GAIN, LOSS, TARGET, WORD, Node, Search
+from sqlmine.udfs.utility.nodes import ALGORITHMS, GAIN, LOSS, TARGET, WORD, Node
+from sqlmine.udfs.utility.roots import open_baskets
 from sqlmine.udfs.utility.rules import Rules
-from sqlmine.udfs.utility.search import Ground, explore, open_root
 
 # A top-k search first mines this many of the most valuable items alone, to start from a high bar.
 _SEED_SIZES = (20, 64)
@@ -65,6 +65,8 @@ class _Miner:
             self._kinds[np.asarray(self._rules.may_follow) != 0] = TARGET
         if not self._finds_rules:
             baskets.count_scale = max(1, self._all_gains)  # An itemset's share is its utility in this unit.
+        node = Node(items=np.arange(len(lines)), starts=baskets.starts, cells=baskets.items, values=baskets.utilities)
+        self._data = node, self._rules
 
     def seeded_least(self, top_k: int) -> int:
         """A utility that at least `top_k` rows reach, or the one asked for."""
@@ -85,46 +87,25 @@ class _Miner:
         """The rows that are made of these items, and earn `least` or more."""
         baskets, noun = self._baskets, "rules" if self._finds_rules else "itemsets"
         results = LimitedResults(self._request, baskets, self._all_gains, noun)
-        node = Node(items=np.arange(len(is_live)), starts=baskets.starts, cells=baskets.items, values=baskets.utilities)
-        with self._runner.workspace(results) as work:
-            first = self._new_search(work, least)
-            branches = open_root(first, Ground(node=node, is_live=is_live.astype(np.uint8)), int(is_live.sum()))
-
-            def prepare(work: Workspace) -> partial[None]:
-                search = self._new_search(work, least)
-                search.root = first.root
-                return partial(explore, search)
-
-            self._runner.run(results, branches, prepare)
+        self._runner.search(results, open_baskets, self._data, is_live=is_live, min_utility=least, **self._settings())
         return results
 
-    def _new_search(self, work: Workspace, least: int) -> Search:
+    def _settings(self) -> dict[str, Any]:
         request, items = self._request, len(self._kinds)
-        places, max_length = items + WORD, min(request.whole("max_length"), items + WORD)
+        max_length = min(request.whole("max_length"), items + WORD)
         is_limited = request.top_k or self._min_length > 1 or max_length < items or np.any(self._attributes)
-        return Search(
-            work=work,
-            algorithm=ALGORITHMS.index(request["algorithm"]),
-            min_utility=least,
-            min_transactions=self._min_transactions,
-            min_length=self._min_length,
-            max_length=max_length,
-            finds_rules=self._finds_rules,
-            rules=self._rules,
-            writes_all=not is_limited,
-            keys=self._baskets.keys,
-            kinds=self._kinds,
-            attributes=self._attributes,
-            tallies=np.zeros((places, 3), np.int64),
-            places=np.zeros(places, np.int32),
-            marks=np.zeros(places // WORD + 1, np.int64),
-            has_rivals=np.any(self._attributes),
-            is_out=np.zeros(places, np.uint8),
-            is_touched=np.zeros(places, np.uint8),
-            is_taken=np.zeros(places, np.uint8),
-            columns=np.empty(places, np.int64),
-            spare=np.empty(places, np.int64),
-        )
+        return {
+            "algorithm": ALGORITHMS.index(request["algorithm"]),
+            "min_transactions": self._min_transactions,
+            "min_length": self._min_length,
+            "max_length": max_length,
+            "finds_rules": self._finds_rules,
+            "writes_all": not is_limited,
+            "keys": self._baskets.keys,
+            "kinds": self._kinds,
+            "attributes": self._attributes,
+            "has_rivals": np.any(self._attributes),
+        }
 
 
 def _rules(request: Request, baskets: Baskets, census: Census) -> Rules:

@@ -1,0 +1,1 @@
+SET VARIABLE sqlmine_scheduler = {{ scheduler | literal }};

@@ -1,0 +1,75 @@
+"""However a search is dealt, paused and cut up, it gives the rows of one machine. No process is started here."""
+
+import pytest
+
+import sqlmine
+from sqlmine.udfs.cluster import dealer, host
+from sqlmine.udfs.core import desk, runner
+from tests.cluster_helpers import CALLS, LINES, rows_of
+from tests.helpers import call, refusal
+
+pytest.importorskip("distributed")
+from benchmarks.clusters import Simulation, searching_on
+
+
+@pytest.fixture(scope="module")
+def con():
+    with sqlmine.connect() as connection:
+        yield connection.execute(LINES)
+
+
+@pytest.fixture
+def hurried(monkeypatch):
+    """Every task that can pause does so after a few nodes."""
+    monkeypatch.setattr(dealer, "_SECONDS", 0)
+    monkeypatch.setattr(dealer, "_SECONDS_WHEN_SCARCE", 0)
+    monkeypatch.setattr(host, "_LEAST_YIELD", 0)
+    monkeypatch.setattr(desk, "FUEL", 5000)
+    monkeypatch.setattr(runner, "FUEL", 5000)
+
+
+@pytest.mark.parametrize("query", CALLS)
+def test_the_rows_are_those_of_one_machine(con, hurried, query):
+    expected, workers = rows_of(con, query), Simulation(3)
+    with searching_on(con, workers):
+        assert rows_of(con, query) == expected
+    assert len(expected) > 100
+    assert len(workers.batch_times) > 3
+
+
+@pytest.mark.parametrize("function", ["frequent_itemsets", "closed_itemsets", "maximal_itemsets", "association_rules"])
+def test_a_long_task_falls_into_deeper_ones(con, hurried, function):
+    query = call(function, "wide", min_count=22)
+    expected, workers = rows_of(con, query), Simulation(2)
+    with searching_on(con, workers):
+        assert rows_of(con, query) == expected
+    assert workers.deepest >= 2
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments"),
+    [("closed_itemsets", {"min_count": 15}), ("utility_itemsets", {"min_utility": 900}), ("graded_concepts", {})],
+)
+def test_max_results_is_exact(con, function, arguments):
+    rows = len(rows_of(con, call(function, "small" if function == "graded_concepts" else "t", **arguments)))
+    limited = [
+        call(function, "small" if function == "graded_concepts" else "t", max_results=most, **arguments)
+        for most in (rows, rows - 1)
+    ]
+    expected = refusal(con, f"FROM {limited[1]}")
+    with searching_on(con, Simulation(4)):
+        assert len(rows_of(con, limited[0])) == rows
+        assert refusal(con, f"FROM {limited[1]}") == expected
+
+
+def test_sql_cannot_name_a_scheduler_that_python_did_not():
+    with sqlmine.connect() as con:
+        con.execute(LINES).execute("SET VARIABLE sqlmine_scheduler = 'elsewhere'")
+        assert "'elsewhere', which was not given to sqlmine.connect" in refusal(con, f"FROM {CALLS[0]}")
+
+
+def test_a_scheduler_belongs_to_one_connection(con):
+    workers = Simulation(2)
+    with searching_on(con, workers), sqlmine.connect() as other, sqlmine.register(con.cursor()) as cursor:
+        assert rows_of(other.execute(LINES), CALLS[0]) == rows_of(cursor, CALLS[0])
+    assert workers.batch_times == []

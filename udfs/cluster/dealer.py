@@ -1,0 +1,85 @@
+"""The caller's side: keeps every worker thread busy with a batch of tasks, and gathers the rows."""
+
+import heapq
+from collections.abc import Callable, Iterable
+from typing import Any, Protocol
+
+from sqlmine.udfs.cluster.host import Batch, Host, Outcome
+from sqlmine.udfs.cluster.strides import Stride
+from sqlmine.udfs.core.request import Request
+from sqlmine.udfs.core.results import Bar, Results
+from sqlmine.udfs.core.tasks import TASKS_PER_THREAD, Plan, Root
+
+# How long a batch runs before it hands back the rest: briefly, if other threads are about to want for work.
+_SECONDS, _SECONDS_WHEN_SCARCE = 0.5, 0.05
+
+
+class Workers(Protocol):
+    threads: int
+
+    @property
+    def busy(self) -> int:
+        """The number of batches that are out."""
+
+    def begin(self, data: Any, host: Host) -> None:
+        """Readies the workers for a search."""
+
+    def submit(self, batch: Batch) -> None: ...
+
+    def finished(self) -> list[Outcome]:
+        """Waits a moment. Each batch has exactly one outcome, however often a worker had to begin it."""
+
+    def announce(self, bar: Bar) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class _Queue:
+    """Tasks near the root go first, since they may be large. Neighbours are alike in size, so a hash parts them."""
+
+    def __init__(self, strides: Iterable[Stride]) -> None:
+        self._heap: list[tuple[int, int, tuple[int, ...], int, Stride]] = []
+        self.add(strides)
+
+    def __len__(self) -> int:
+        return len(self._heap)
+
+    def add(self, strides: Iterable[Stride]) -> None:
+        for stride in strides:
+            heapq.heappush(self._heap, (len(stride.path), hash(stride), stride.path, stride.branches.start, stride))
+
+    def take(self, count: int) -> list[Stride]:
+        return [heapq.heappop(self._heap)[-1] for _ in range(count)]
+
+
+class Dealer:
+    def __init__(self, request: Request, workers: Workers) -> None:
+        self._request, self._workers = request, workers
+
+    def run(self, plan: Plan, root: Root, results: Results, check_in: Callable[[int, int], None]) -> None:
+        workers, done = self._workers, 0
+        workers.begin(plan.data, Host(self._request, plan, results))
+        waiting = _Queue(Stride((), range(-root.branches, 0)).cut(TASKS_PER_THREAD * workers.threads))
+        while waiting or workers.busy:
+            check_in(done, done + workers.busy + len(waiting))
+            self._deal(waiting, results)
+            for outcome in workers.finished():
+                results.merge(outcome.share)
+                if root.tallies is not None:
+                    for branches, tallies in outcome.tallies:
+                        root.tallies[branches] = tallies
+                waiting.add(outcome.left)
+                done += outcome.done
+            if results.is_ranked:
+                workers.announce(results.standing.bar)
+
+    def _deal(self, waiting: _Queue, results: Results) -> None:
+        """Batches shrink as the tasks run out."""
+        workers = self._workers
+        while waiting and workers.busy < workers.threads:
+            size = -(-len(waiting) // (2 * workers.threads))
+            seconds = _SECONDS if size > 1 else _SECONDS_WHEN_SCARCE
+            workers.submit(Batch(waiting.take(size), seconds, results.standing))
+
+    def close(self) -> None:
+        self._workers.close()

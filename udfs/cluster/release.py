@@ -1,0 +1,16 @@
+"""Names this code. Two processes number a root's branches alike only if they run the same."""
+
+import hashlib
+from pathlib import Path
+
+from sqlmine.udfs.core.errors import MiningError
+
+_SOURCES = sorted(Path(__file__).parents[1].rglob("*.py"))
+RELEASE = hashlib.sha256("".join(path.read_text("utf-8") for path in _SOURCES).encode()).hexdigest()[:12]
+
+
+def other_release(worker: str, theirs: str, ours: str) -> MiningError:
+    return MiningError(
+        f"the worker {worker} has another version of sqlmine: its kernels are {theirs}, and the caller's are {ours}. "
+        "Install the same version on every machine, and restart the workers."
+    )
