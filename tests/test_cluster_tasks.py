@@ -39,7 +39,7 @@ def test_the_rows_are_those_of_one_machine(con, hurried, query):
 
 @pytest.mark.parametrize("function", ["frequent_itemsets", "closed_itemsets", "maximal_itemsets", "association_rules"])
 def test_a_long_task_falls_into_deeper_ones(con, hurried, function):
-    query = call(function, "wide", min_count=22)
+    query = call(function, "wide", min_count=17)
     expected, workers = rows_of(con, query), Simulation(2)
     with searching_on(con, workers):
         assert rows_of(con, query) == expected
