@@ -10,13 +10,15 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 import numpy as np
 
 Job = Callable[[], object]
+T = TypeVar("T")
 REPEATS = 3
 _TRIAL_MARGIN = 1.25
 
@@ -75,19 +77,23 @@ def one_thread(con: duckdb.DuckDBPyConnection) -> Iterator[None]:
 
 def growth_mb(prepare: Callable[[], Job]) -> float:
     """How far the peak memory rises during a job, in a new process. `prepare` must pickle. Linux only."""
+    return in_new_process(partial(_growth_here, prepare))
+
+
+def in_new_process(job: Callable[[], T]) -> T:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(_growth_here, prepare).result()
+        return pool.submit(job).result()
 
 
 def _growth_here(prepare: Callable[[], Job]) -> float:
     job = prepare()
     Path("/proc/self/clear_refs").write_text("5")  # Resets the peak.
-    before = _peak_mb()
+    before = peak_mb()
     seconds(job)
-    return _peak_mb() - before
+    return peak_mb() - before
 
 
-def _peak_mb() -> float:
+def peak_mb() -> float:
     return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) * 1024 / 1e6
 
 

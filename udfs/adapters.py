@@ -23,10 +23,8 @@ _FIELDS = ("error", "totals", "scales", "groups", "blobs")
 
 
 def pack(*lists: pa.ChunkedArray) -> pa.Array:
-    """Pack each row's lists of words, degrees and utilities."""
-    return pa.concat_arrays(
-        [pack_runs(*batch) for batch in pa.table(lists, ["words", "degrees", "utilities"]).to_batches()]
-    )
+    """Pack each row's lists of words, degrees and utilities. DuckDB gives each as one chunk."""
+    return pack_runs(*(chunk for (chunk,) in (column.chunks for column in lists)))
 
 
 def mine(requests: pa.ChunkedArray, *columns: pa.ChunkedArray) -> pa.Array:
@@ -38,15 +36,13 @@ def _mine_row(text: pa.Scalar, packs: pa.ListScalar, labels: pa.ListScalar, is_n
     try:
         request = Request(json.loads(text.as_py()))
         module, shape = MINERS[request.function]
-        if not packs.values:
+        if not packs.values or not labels.values:
             return _result(None, [])
         with (
             catching_interrupts(request["connection"]) as interrupted,
             Runner(request, interrupted, cluster_of(request)) as runner,
         ):
-            baskets = gather_baskets(
-                packs.values, labels.values or pa.nulls(0, pa.int64()), bool(is_numbered.as_py()), runner.keep
-            )
+            baskets = gather_baskets(packs.values, labels.values, bool(is_numbered.as_py()), runner.keep)
             groups = mine_groups(import_module(module).mine, shape, request, baskets, runner)
     except MiningError as error:
         return _result(str(error), [])

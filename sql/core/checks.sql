@@ -71,8 +71,12 @@ __types[list_position(__names, lower({{ name }}::VARCHAR))]
 {% macro column(function, parameter) -%}
 {% set name = parameter.name %}
 {% set condition -%}
-    {{ type_of(name) }} IS NULL
-    {%- if parameter.kind.optional %} AND lower({{ name }}::VARCHAR) <> {{ (parameter.default or "") | literal }}{% endif %}
+    {% set is_there = "list_contains(__names, lower(" ~ name ~ "::VARCHAR))" %}
+    {% if parameter.kind.optional %}
+    lower({{ name }}::VARCHAR) <> {{ (parameter.default or "") | literal }} AND NOT {{ is_there }}
+    {%- else %}
+    {{ is_there }} IS NOT true
+    {%- endif %}
 {%- endset %}
 {% call refuse(function, condition) %}
     '{{ name }} := ', coalesce('''' || {{ name }} || '''', 'NULL'), ' is not a column of the source. Set {{ name }} to one of: ',

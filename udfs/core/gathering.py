@@ -184,7 +184,7 @@ def gather_baskets(packs: pa.Array, labels: pa.Array, is_numbered: bool, keep: C
         keys = lines.first_item + np.arange(lines.items.count)
 
     most = min(lines.tids.count, lines.count) + 1
-    keep(packs.nbytes + 12 * most + 4 * (lines.count + lines.with_degrees) + 8 * lines.with_utilities)
+    keep(12 * most + 4 * (lines.count + lines.with_degrees) + 8 * lines.with_utilities)
     lines.cursors = np.zeros(lines.tids.count, np.int32)
     baskets = Baskets(
         starts=np.empty(most, np.int32),

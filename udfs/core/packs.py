@@ -70,16 +70,16 @@ def _pack(runs: _Runs, packs: Packs) -> None:
         packs.starts[run + 1] = at
 
 
-def pack_runs(*lists: pa.ListArray) -> pa.Array:
+def pack_runs(*lists: pa.Array) -> pa.Array:
     """One pack for each row of words, degrees and utilities."""
-    starts, flat = lists[0].offsets.to_numpy().astype(np.int64), [column.flatten() for column in lists]
-    sizes = {starts[-1] - starts[0], len(flat[0]), *filter(None, map(len, flat))}
-    if len(sizes) > 1 or any(values.null_count for values in flat):
+    starts = np.append(0, np.cumsum(lists[0].value_lengths().fill_null(0).to_numpy()))
+    flat = [column.flatten() for column in lists]
+    if any(values.null_count or len(values) not in (0, starts[-1]) for values in flat):
         raise MiningError("these are not the lists of a run of lines")
     words, degrees, utilities = (values.to_numpy().astype(np.int64, copy=False) for values in flat)
     data = pa.allocate_buffer(_HEADER_SIZE * len(starts) + 8 * sum(map(len, flat)))
     packs = Packs(data=np.frombuffer(data, np.uint8), starts=np.zeros(len(starts), np.int64))
-    _pack(_Runs(starts=starts - starts[0], words=words, degrees=degrees, utilities=utilities), packs)
+    _pack(_Runs(starts=starts, words=words, degrees=degrees, utilities=utilities), packs)
     return pa.Array.from_buffers(pa.large_binary(), len(starts) - 1, [None, pa.py_buffer(packs.starts), data])
 
 

@@ -1,0 +1,48 @@
+"""Keys of any size and spread, through the packing of lines and back."""
+
+import random
+from collections import defaultdict
+
+import pyarrow as pa
+import pytest
+
+from tests.helpers import itemsets, refusal
+from tests.twins import itemsets as twin
+
+EDGES = [sign * 2**power + step for sign in (1, -1) for power in (8, 31, 32, 55, 56) for step in (-1, 0, 1)]
+KEYS = {
+    "close": lambda rng, count: rng.sample(range(1000, 1000 + 2 * count), count),
+    "negative": lambda rng, count: rng.sample(range(-count, count), count),
+    "spread": lambda rng, count: rng.sample(range(10**12), count),
+    "edges": lambda rng, count: [-(2**63), 2**63 - 1, *EDGES, *(rng.getrandbits(64) - 2**63 for _ in range(count))],
+    "highest": lambda rng, count: list(range(2**63 - count, 2**63)),
+    "text": lambda rng, count: [f"key {key}" for key in range(count)],
+}
+
+
+@pytest.mark.parametrize("items", KEYS)
+@pytest.mark.parametrize("tids", KEYS)
+def test_keys(con, tids, items):
+    rng = random.Random(tids + items)
+    products = [*KEYS[items](rng, 12), None]
+    lines = [(tid, rng.choice(products)) for tid in KEYS[tids](rng, 3000) for _ in range(rng.randint(1, 4))]
+    rng.shuffle(lines)
+    baskets = defaultdict(set)
+    for tid, item in lines:
+        baskets[tid] |= {item} - {None}
+    con.register("t", pa.table(list(zip(*lines, strict=True)), names=["tid", "item"]))
+    assert itemsets(con, min_count=3) == twin.frequent(list(baskets.values()), 3)
+    totals = con.execute("SELECT DISTINCT round(count / support) FROM frequent_itemsets('t')").fetchall()
+    assert totals == [(len(baskets),)]
+
+
+def test_arrow_views(con):
+    con.execute("SET arrow_output_version = '1.4'; SET produce_arrow_string_view = true")
+    con.execute("SET arrow_output_list_view = true; CREATE TABLE t AS FROM (VALUES (1, 'a'), (2, 'a')) AS _(tid, item)")
+    assert itemsets(con) == {("a",): 2}
+
+
+def test_lines_count_against_the_memory_limit(con):
+    con.execute("SET threads = 1; SET memory_limit = '36MB'")
+    con.execute("CREATE VIEW t AS SELECT range AS tid, 1 AS item FROM range(2_500_000)")
+    assert "needs more than the memory_limit" in refusal(con, "FROM frequent_itemsets('t')")
