@@ -65,7 +65,8 @@ class Results:
     """The rows of one search.
 
     `largest_element` and `largest_number` bound the magnitudes that the kernel writes, list lengths included.
-    Past `max_rows` the search fails with the message `too_many`. With `top_k`, rows scoring under `floor` are unwanted.
+    Past `max_rows` the search fails with the message `too_many`. With `top_k`, rows scoring under `floor` are unwanted,
+    as are those of that score that are longer than `longest_at_floor`.
     """
 
     def __init__(
@@ -76,11 +77,12 @@ class Results:
         too_many: str,
         top_k: int | None = None,
         floor: float = -np.inf,
+        longest_at_floor: int = _LAST,
     ) -> None:
         self._widths = _width(largest_element), _width(largest_number)
         self._max_rows, self._too_many, self._top_k = max_rows, too_many, top_k
-        self.is_ranked, self._floor = top_k is not None, floor
-        self._start_from(Standing(0, 0, (floor, _LAST, _LAST)))
+        self.is_ranked, self._floor = top_k is not None, (floor, longest_at_floor, _LAST)
+        self._start_from(Standing(0, 0, self._floor))
 
     def _start_from(self, start: Standing) -> None:
         self._start, self._lock = start, threading.Lock()
@@ -158,7 +160,7 @@ class Results:
     def blank(self, standing: Standing | None = None) -> Self:
         """A buffer with the same limits and no rows. Given a standing, it goes on from there."""
         blank = copy.copy(self)
-        blank._start_from(standing or Standing(0, 0, (self._floor, _LAST, _LAST)))
+        blank._start_from(standing or Standing(0, 0, self._floor))
         return blank
 
     def share(self) -> Share:

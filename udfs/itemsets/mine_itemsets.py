@@ -15,10 +15,15 @@ _GOALS = {"frequent_itemsets": FREQUENT, "closed_itemsets": CLOSED, "maximal_ite
 
 def mine(request: Request, baskets: Baskets, runner: Runner) -> list[pa.Array]:
     miner = Miner(request, baskets, runner, np.ones(len(baskets.keys), bool))
+    baskets.items = np.empty(0, np.int32)  # The miner has its own copy.
     goal, min_length = _GOALS[request.function], request.whole("min_length", 1)
+    floor = {}
+    if goal == FREQUENT and min_length == baskets.scale == 1 and request.top_k and request.top_k <= len(miner.counts):
+        # The single items alone set a bar, which spares the search the subsets of many items that tie.
+        floor = {"floor": int(np.sort(miner.counts)[-request.top_k]), "longest_at_floor": 1}
 
     def find(min_count: int) -> Results:
-        results = miner.new_results(request.max_results, request.too_many("itemsets"), request.top_k)
+        results = miner.new_results(request.max_results, request.too_many("itemsets"), request.top_k, **floor)
         miner.search(
             results,
             goal=goal,

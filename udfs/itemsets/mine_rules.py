@@ -44,6 +44,7 @@ class _RuleMiner:
         self._request, self._baskets, self._runner = request, baskets, runner
         self._may_precede, self._may_follow = self._allowed("antecedent_items"), self._allowed("consequent_items")
         self.miner = Miner(request, baskets, runner, self._may_precede | self._may_follow)
+        baskets.items = np.empty(0, np.int32)  # The miner has its own copy.
         # Steps towards the result write items as they are, so that the next step can look up facts about them.
         self._plain_keys = np.arange(len(baskets.keys))
 
