@@ -183,6 +183,12 @@ def test_few_concepts_with_countless_generators_stop_early(con):
     assert "too large for max_results := 1000" in refusal(con, "FROM concept_lattice('t', max_results := 1000)")
 
 
+def test_a_bottom_of_countless_pairs_is_refused_before_the_search(con, monkeypatch):
+    monkeypatch.delattr("sqlmine.udfs.lattices.mine_concepts.building")
+    con.execute("CREATE TABLE t AS SELECT range AS tid, range AS item FROM range(20_000)")
+    assert "too large for max_results := 25000000" in refusal(con, "FROM concept_lattice('t')")
+
+
 def test_a_lattice_keeps_to_the_memory_limit(con):
     load(con, all_but_one(19))
     con.execute("SET memory_limit = '64MiB'")

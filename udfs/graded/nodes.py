@@ -42,7 +42,9 @@ from sqlmine.udfs.native.spans import Int64s
 from sqlmine.udfs.native.structs import Struct
 
 _CACHE_LINE = 64
+# A loop that may stop early costs a mispredicted jump, which only a long one repays.
 _WORDS_BEFORE_EXIT = 8
+_ATTRIBUTES_BEFORE_EXIT = 128
 
 
 class Node(Struct):
@@ -109,13 +111,15 @@ def _exposed(context: Context, node: Node, attribute: int, block: int) -> int:
 def first_raised(context: Context, node: Node, attribute: int) -> int:
     """The first attribute that rises when this one does, which is the canonicity test. It must be below the top."""
     witnesses, width, first = node.witnesses, len(node.intent), attribute
-    for block in range(attribute & -ATTRIBUTES, -1, -ATTRIBUTES):
+    for block in range(0, attribute + 1, ATTRIBUTES):
         raised = _exposed(context, node, attribute, block)
         for word in range(len(node.extent) >> 6):
             raised &= where_within(load_words(witnesses, word * width + block), witnesses[word * width + attribute])
             if word >= _WORDS_BEFORE_EXIT and not raised:
                 break
-        first = choose(raised != 0, block + lowest_bit(raised | 1 << ATTRIBUTES), first)
+        first = min(first, choose(raised != 0, block + lowest_bit(raised | 1 << ATTRIBUTES), first))
+        if block >= _ATTRIBUTES_BEFORE_EXIT and first < attribute:
+            break
     return first
 
 

@@ -10,6 +10,8 @@ from sqlmine.udfs.native.lanes import STRIDE, copy_while_below
 from sqlmine.udfs.native.spans import Int32s, Int64s
 
 _LOW_HALF = 0xFFFFFFFF
+# A table for more rows than this would not stay in the cache. Rows that it forgets are merely left apart.
+_MOST_REMEMBERED = 1 << 19
 
 
 @inlined
@@ -83,7 +85,11 @@ def _copy_rows(search: Search, from_cells: Int32s, rows: Int32s, scope: int, nod
     starts = new_int32s(work, len(rows) + 1)
     # For closed sets, an excluded item matters only where every row has it.
     keyed = node.candidates if search.goal == CLOSED else len(node.live)
-    scratch_mark, bits, signatures = work.scratch_used, table_bits(len(rows)), _new_signatures(work, node, keyed)
+    scratch_mark, bits, signatures = (
+        work.scratch_used,
+        table_bits(min(len(rows), _MOST_REMEMBERED)),
+        _new_signatures(work, node, keyed),
+    )
     table, hashes, marks = new_zeros(work, 1 << bits), new_int32s(work, len(rows)), new_zeros(work, len(node.live))
     kept = end = 0
     while len(rows):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sqlmine.udfs.core.workspace import new_int32s
 from sqlmine.udfs.itemsets.mask_rows import MaskRows, count_holders, count_items, merge_rows, new_rows, select_rows
 from sqlmine.udfs.itemsets.masks import mask_of
-from sqlmine.udfs.itemsets.nodes import CLOSED, FREQUENT, MAXIMAL, RULES, WORD, Node, Search
+from sqlmine.udfs.itemsets.nodes import CLOSED, FREQUENT, MAXIMAL, WORD, Node, Search, is_plain
 from sqlmine.udfs.itemsets.report_itemsets import may_grow, report_family
 from sqlmine.udfs.itemsets.spelling import Spelling, places_of, spell, write_itemset
 from sqlmine.udfs.itemsets.vectors import load_counters, rarest, where_at_least
@@ -32,11 +32,9 @@ class _Sets(NamedTuple):
 
 @inlined
 def suits(search: Search, node: Node) -> bool:
-    has_extras = len(search.rivalry) + len(search.first_leaves) + len(search.signatures) > 0 or search.work.is_ranked
-    is_plain = search.goal != RULES and search.degrees.scale == 1 and not has_extras
     fits = len(node.live) <= WORD and len(node.members) + len(node.optional) + node.candidates <= WORD
     is_worthwhile = node.candidates >= _LEAST_CANDIDATES and min(node.candidates, node.count) <= _MOST_CHOICES
-    return is_plain and fits and is_worthwhile
+    return is_plain(search) and search.degrees.scale == 1 and not search.work.is_ranked and fits and is_worthwhile
 
 
 @inlined

@@ -134,6 +134,12 @@ def has_rivals(search: Search, item: int) -> bool:
 
 
 @inlined
+def is_plain(search: Search) -> bool:
+    """Whether it looks for itemsets alone, in which any items may meet."""
+    return search.goal != RULES and len(search.rivalry) + len(search.first_leaves) + len(search.signatures) == 0
+
+
+@inlined
 def are_rivals(search: Search, item: int, other: int) -> bool:
     rivalry, first, last = search.rivalry, search.first_leaves, search.last_leaves
     if len(rivalry) > 0 and rivalry[item] != 0 and rivalry[item] == rivalry[other]:

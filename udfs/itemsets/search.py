@@ -1,6 +1,6 @@
 """The depth-first search. It keeps no store of results, so its tasks share nothing but the root."""
 
-from sqlmine.udfs.core.sorting import sort
+from sqlmine.udfs.core.rows import may_reach_bar
 from sqlmine.udfs.core.workspace import Workspace, new_int64s, spend
 from sqlmine.udfs.itemsets import (
     bits,
@@ -31,9 +31,11 @@ from sqlmine.udfs.itemsets.nodes import (
     Search,
     are_rivals,
     has_rivals,
+    is_plain,
     new_entries,
     new_node,
 )
+from sqlmine.udfs.itemsets.ordering import sort_candidates
 from sqlmine.udfs.native.compiler import entry_point, inlined, kernel
 from sqlmine.udfs.native.spans import Int64s
 
@@ -53,7 +55,9 @@ def _scope(search: Search, parent: Node, branch: int) -> int:
     """How many of the parent's live items the child needs to count."""
     if search.goal != FREQUENT:
         return len(parent.live)
-    return branch if len(parent.members) + 1 < search.max_length or parent.live[branch].item == NO_ITEM else 0
+    entry, length = parent.live[branch], len(parent.members) + 2
+    may_have_children = length <= search.max_length and may_reach_bar(search.work, float(entry.frequency), length)
+    return branch if may_have_children or entry.item == NO_ITEM else 0
 
 
 @inlined
@@ -85,19 +89,6 @@ def _drop_rivals(search: Search, item: int, node: Node) -> None:
             kept += 1
             candidates += i < node.candidates
     node.live, node.candidates = live[:kept], candidates
-
-
-@inlined
-def _sort_candidates(work: Workspace, node: Node, spare_bits: int) -> None:
-    """Commonest first, so that the rarest, with the fewest rows, have the most left to try."""
-    live, mark = node.live[: node.candidates], work.scratch_used
-    order, unsorted = new_int64s(work, len(live)), new_entries(work, len(live))
-    for i in range(len(live)):
-        order[i], unsorted[i] = -(live[i].frequency >> spare_bits) << 32 | i, live[i]
-    sort(order, 1)
-    for i in range(len(live)):
-        live[i] = unsorted[order[i] & 0xFFFFFFFF]
-    work.scratch_used = mark
 
 
 @inlined
@@ -188,7 +179,7 @@ def _open(search: Search, parent: Node, branch: int, node: Node) -> bool:
         _finish_on_masks(search, parent, branch, scope, node)
         return False
     if node.candidates > 1:
-        _sort_candidates(search.work, node, search.degrees.spare_bits)
+        sort_candidates(search.work, node, search.degrees.spare_bits)
     if search.goal != FREQUENT or len(node.members) + 1 < search.max_length:  # Else its children count nothing.
         _project(search, parent, branch, scope, node)
     node.next_branch = _look_ahead(search, node) if search.goal == MAXIMAL else 0
@@ -201,6 +192,9 @@ def _is_worth_branching(search: Search, parent: Node, branch: int) -> bool:
         return True
     if search.goal == RULES:
         return report_rules.is_worth_branching(search, parent, branch)
+    is_pruned_by_bits = parent.layout == BITS and search.goal != FREQUENT and is_plain(search)
+    if is_pruned_by_bits and bits.is_owned_elsewhere(parent, branch):
+        return False
     return report_itemsets.is_worth_branching(search, parent, branch)
 
 

@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from sqlmine.udfs.core.baskets import Baskets
 from sqlmine.udfs.core.results import Results
 from sqlmine.udfs.core.rows import put_list, start_row
 from sqlmine.udfs.core.runner import Runner
@@ -96,6 +97,12 @@ def _join_all(work: Workspace, join: _Join, first: int, step: int) -> None:
     for start in range(first * CHUNK, len(join.is_minimal), step * CHUNK):
         for path in range(start, min(start + CHUNK, len(join.is_minimal))):
             _join_with_siblings(work, join, path)
+
+
+def fewest_generators(baskets: Baskets, held_items: int) -> int:
+    """A lower bound: two held items that never meet are a generator. The baskets must be tidy."""
+    lengths = np.diff(np.asarray(baskets.starts)).astype(np.int64)
+    return (held_items * (held_items - 1) - int(lengths @ (lengths - 1))) // 2
 
 
 def find_generators(

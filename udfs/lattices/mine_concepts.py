@@ -13,7 +13,7 @@ from sqlmine.udfs.core.runner import Runner
 from sqlmine.udfs.core.tidying import tidy
 from sqlmine.udfs.core.unpack import unpack_blobs
 from sqlmine.udfs.itemsets.miner import Miner
-from sqlmine.udfs.lattices.bottom import GENERATORS, find_generators
+from sqlmine.udfs.lattices.bottom import GENERATORS, fewest_generators, find_generators
 from sqlmine.udfs.lattices.extents import list_holders
 from sqlmine.udfs.lattices.faces import new_links
 from sqlmine.udfs.lattices.lattice import Lattice, building, for_all_paths, threshold
@@ -30,6 +30,9 @@ def mine(request: Request, baskets: Baskets, runner: Runner) -> list[pa.Array]:
     min_count = threshold(request, baskets, miner)
     if min_count > baskets.total * baskets.scale:
         return []
+    generators = Results(len(is_present), 0, search_limit(request), too_large(request))
+    if _reaches_count_0(request, 0) and not request.has("top_concepts"):
+        generators.expect(fewest_generators(baskets, int(np.count_nonzero(miner.counts))))
     with building(request, runner, miner, min_count) as lattice:
         concepts, with_extent = len(lattice.counts), request.flag("with_extent")
         has_bottom = (
@@ -50,7 +53,6 @@ def mine(request: Request, baskets: Baskets, runner: Runner) -> list[pa.Array]:
             runner, results, lattice, lambda work: partial(report_concepts, report, new_links(work, lattice), Row())
         )
         if has_bottom:
-            generators = Results(len(is_present), 0, search_limit(request), too_large(request))
             with runner.holding(results.size):
                 unheld_items = np.flatnonzero(is_present & (miner.counts == 0))
                 find_generators(runner, generators, lattice, np.asarray(report.is_minimal), unheld_items)
