@@ -2,7 +2,8 @@
 {% from "core/checks.sql" import fail %}
 {% from "core/relations.sql" import is_absent %}
 {% from "fuzzy/degree.sql" import trapezoid %}
-{% from "fuzzy/suggest.sql" import suggested_terms %}
+{% from "fuzzy/quantiles.sql" import distinct_quantiles %}
+{% from "fuzzy/suggest.sql" import terms_on_peaks %}
 {% from "fuzzy/terms_table.sql" import given_terms %}
 
 {#- A node's amount over its lines in one transaction: the summed quantity, or else the highest degree. -#}
@@ -34,8 +35,8 @@ __sqlmine_own_terms AS (FROM query_table(CASE WHEN terms IS NULL THEN '__sqlmine
 WITH __sqlmine_amounts AS MATERIALIZED (SELECT node, amount, count(*) AS times FROM {{ rolled }} WHERE amount > 0 GROUP BY ALL),
 
 __sqlmine_quantities AS (
-    SELECT node AS attribute, amount / 1e6 AS value FROM {{ rolled }} ANTI JOIN __sqlmine_own_terms USING (node)
-    WHERE amount > 0 AND (SELECT has_quantity FROM __sqlmine_kinds)
+    SELECT node AS attribute, amount / 1e6 AS value, times AS size FROM __sqlmine_amounts ANTI JOIN __sqlmine_own_terms USING (node)
+    WHERE (SELECT has_quantity FROM __sqlmine_kinds)
 ),
 
 __sqlmine_bare AS (SELECT node, amount, times, '' AS label, amount AS degree FROM __sqlmine_amounts, __sqlmine_kinds WHERE NOT has_quantity),
@@ -45,7 +46,7 @@ __sqlmine_either AS (
     FROM __sqlmine_amounts JOIN (
         FROM __sqlmine_own_terms
         UNION ALL
-        SELECT attribute, label, a, b, c, d FROM {{ suggested_terms("__sqlmine_quantities", few_values=true, are_short=true) }}
+        SELECT attribute, label, a, b, c, d FROM {{ terms_on_peaks(distinct_quantiles("__sqlmine_quantities", 3), "['low', 'medium', 'high']") }}
     ) AS term USING (node)
     WHERE degree > 0
     UNION ALL
