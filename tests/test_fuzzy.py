@@ -181,3 +181,10 @@ def test_no_python_is_needed(function, rows):
         plain.execute(cached_macro(function))
         table(plain, "(0), (0.5), (1)")
         assert len(plain.execute(f"FROM {function}('t')").fetchall()) == rows
+
+
+def test_skewed_columns_spill(con, tmp_path):
+    con.execute(f"SET threads = 1; SET memory_limit = '80MB'; SET temp_directory = '{tmp_path}'")
+    columns = ", ".join(f"greatest((i + {column}) % 1000 - 900, 0) AS c{column}" for column in range(10))
+    query = f"WITH t AS (SELECT {columns} FROM range(300000) AS _(i)) SELECT DISTINCT label, b, c FROM fuzzy_terms('t')"
+    assert set(con.sql(query).fetchall()) == {("low", None, 0), ("medium", 25, 25), ("high", 75, None)}

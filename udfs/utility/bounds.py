@@ -52,8 +52,8 @@ def long_enough(search: Search, parent: Node, picks: Picks) -> Picks:
 
 
 @inlined
-def sum_picks(node: Node, picks: Picks) -> None:
-    bound = utility = transactions = 0
+def add_picks(node: Node, picks: Picks) -> None:
+    bound, utility, transactions = node.bound, node.utility, node.transactions
     for pick in picks:
         bound += max(0, pick.base + pick.cutoff)
         utility += pick.prefix

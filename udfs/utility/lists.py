@@ -4,24 +4,25 @@ from sqlmine.udfs.core.workspace import new_int64s, spend
 from sqlmine.udfs.native.compiler import inlined, kernel
 from sqlmine.udfs.native.intrinsics import lowest_bit
 from sqlmine.udfs.native.lanes import LANES, take_flags
-from sqlmine.udfs.native.spans import Bytes, Int64s
+from sqlmine.udfs.native.spans import Bytes, Int32s, Int64s
 from sqlmine.udfs.utility.bounds import admit, clear, long_enough
-from sqlmine.udfs.utility.nodes import LOW_HALF, Node, Pick, Picks, Search, Tally, new_picks
+from sqlmine.udfs.utility.nodes import Node, Pick, Picks, Search, Tally, new_picks
 from sqlmine.udfs.utility.octets import OCTET, add_where, eight_of, load, positive_part, prefetch, sum_lanes
 
 
 @inlined
 def _best_gain(values: Int64s, start: int, end: int, largest: Int64s) -> tuple[int, int]:
-    """The most that `len(largest)` of these values add up to, and the least of those that it takes.
-
-    `values` has an octet to spare.
-    """
+    """The most that `len(largest)` of these values add up to, and the least of those that it takes."""
     gain = 0
     if end - start <= len(largest):
-        gains = eight_of(0)
-        for at in range(start, end, OCTET):
+        gains, at = eight_of(0), start
+        while at < min(end, len(values) - OCTET):
             gains = add_where(gains, positive_part(load(values, at)), (1 << min(OCTET, end - at)) - 1)
-        return sum_lanes(gains), 0
+            at += OCTET
+        while at < end:  # The last values of all have no whole octet.
+            gain += max(0, values[at])
+            at += 1
+        return gain + sum_lanes(gains), 0
     clear(largest)
     for value in values[start:end]:
         gain += admit(largest, value)
@@ -39,21 +40,23 @@ def pick_rows(search: Search, parent: Node, column: int) -> Picks:
     )
     # The first loop has no jump to mispredict, so its cache misses overlap.
     for i in range(len(picks)):
-        row, end = occurrences[i] >> 32, occurrences[i] & LOW_HALF
-        picks[i] = Pick(starts[row], end, prefixes[row] + values[end], counts[row], 0, 0)
+        row = occurrences[i]
+        picks[i] = Pick(starts[row], starts[row], prefixes[row], counts[row], 0, 0)
         prefetch(cells, values, starts[row])
     for i in range(len(picks)):
         start, end, prefix, transactions, _, _ = picks[i]
+        while cells[end] != column:
+            end += 1
+        prefix += values[end]
         gain, cutoff = _best_gain(values, start, end, largest)
         picks[i] = Pick(start, end, prefix, transactions, prefix + gain - cutoff, cutoff)
     return long_enough(search, parent, picks)
 
 
 @kernel
-def pick_baskets(search: Search, ground: Node, is_live: Bytes) -> Picks:
-    """The same for the root, whose parent is the baskets with all their items."""
-    starts, cells, values = ground.starts, ground.cells, ground.values
-    picks, kept = new_picks(search.work, len(starts) - 1), 0
+def pick_baskets(search: Search, ground: Node, starts: Int32s, is_live: Bytes) -> Picks:
+    """The same for some of the root's rows, whose parent is the baskets with all their items."""
+    cells, values, picks, kept = ground.cells, ground.values, new_picks(search.work, len(starts) - 1), 0
     live_values, largest = new_int64s(search.work, len(ground.items) + OCTET), search.spare[: search.max_length]
     for row in range(len(picks)):
         length = 0
@@ -67,13 +70,9 @@ def pick_baskets(search: Search, ground: Node, is_live: Bytes) -> Picks:
 
 
 @kernel
-def tally_columns(search: Search, parent: Node, picks: Picks, width: int, least: int) -> int:
-    """Fills `search.tallies` and `search.columns` for those of the first `width` columns that stay live.
-
-    Returns their number. Below one item, a column's bound is never above the pair's entry in the paper's EUCS, and it
-    needs no table of pairs.
-    """
-    cells, values, tallies, is_touched, found = parent.cells, parent.values, search.tallies, search.is_touched, 0
+def add_tallies(search: Search, parent: Node, picks: Picks) -> None:
+    """Below one item, a column's bound is never above the pair's entry in the paper's EUCS, and needs no table."""
+    cells, values, tallies, is_touched = parent.cells, parent.values, search.tallies, search.is_touched
     for start, end, prefix, transactions, base, cutoff in picks:
         for at in range(start, end):
             column, value = cells[at], values[at]
@@ -81,6 +80,15 @@ def tally_columns(search: Search, parent: Node, picks: Picks, width: int, least:
             bound += max(0, base + min(value, cutoff))
             tallies[column], is_touched[column] = Tally(bound, utility + prefix + value, held + transactions), 1
         spend(search.work, end - start)
+
+
+@kernel
+def keep_live(search: Search, width: int, least: int) -> int:
+    """Lists in `search.columns` those of the first `width` that stay live, and returns their number.
+
+    The others' tallies are cleared.
+    """
+    tallies, is_touched, found = search.tallies, search.is_touched, 0
     columns, min_transactions = search.columns, search.min_transactions
     for first in range(0, width, LANES):
         touched = take_flags(is_touched, first)

@@ -70,7 +70,7 @@ class Node(Struct):
     cells: Int32s
     branch_bounds: Int64s
     occurrence_starts: Int32s
-    occurrences: Int64s  # Each column's utility list: the row, then 32 bits of the cell's position.
+    occurrences: Int32s  # Each column's utility list: the rows that have it.
 
 
 class Reach(Struct):
@@ -94,6 +94,7 @@ class Search(Struct):
     finds_rules: bool
     rules: Rules
     writes_all: bool  # Whether every subset of free columns that earns enough becomes a row.
+    owns_baskets: bool  # Whether the root's rows may be written over them.
 
     # For each item.
     keys: Int64s

@@ -8,11 +8,12 @@ from sqlmine.udfs.native.compiler import entry_point, inlined, kernel
 from sqlmine.udfs.native.spans import Bytes
 from sqlmine.udfs.native.structs import Struct
 from sqlmine.udfs.utility import leaves, list_building, lists, trees
-from sqlmine.udfs.utility.bounds import least_utility, order_key, sum_picks
-from sqlmine.udfs.utility.nodes import LOW_HALF, TARGET, WORD, Node, Picks, Reach, Search, Tally, new_node
+from sqlmine.udfs.utility.bounds import add_picks, least_utility, order_key
+from sqlmine.udfs.utility.nodes import LOW_HALF, TARGET, WORD, Node, Reach, Search, Tally, new_node, new_picks
 from sqlmine.udfs.utility.report import offer, report_free, with_item
 
 _NO_TALLY = Tally(0, 0, 0)
+_BASKETS_AT_ONCE = 4096
 
 
 class Ground(Struct):
@@ -87,7 +88,8 @@ def _open(search: Search, visit: _Visit, column: int, node: Node) -> bool:
     else:
         return False
     spend(work, 16 * len(picks) + WORD)
-    sum_picks(node, picks)
+    node.bound = node.utility = node.transactions = 0
+    add_picks(node, picks)
     if node.bound < least or node.transactions < search.min_transactions:
         return False
     node.members = with_item(work, parent.members, parent.items[column])
@@ -102,7 +104,8 @@ def _open(search: Search, visit: _Visit, column: int, node: Node) -> bool:
             leaves.report_subsets(search, parent, picks, live, least, node)
             return False
     else:
-        live = lists.tally_columns(search, parent, picks, column, least)
+        lists.add_tallies(search, parent, picks)
+        live = lists.keep_live(search, column, least)
     cells = _settle(search, parent, live, search.attributes[parent.items[column]], len(picks), node) if live else 0
     if cells and parent.is_tree:
         trees.project(work, parent, picks, node)
@@ -157,32 +160,37 @@ def explore(search: Search, first: int, step: int) -> None:
 
 
 @kernel
-def _tally_baskets(search: Search, ground: Ground, root: Node) -> tuple[Picks, int]:
-    """Tallies the live items, and drops those that are hopeless. Returns the rows, and how many items stay."""
-    picks, is_live, live = lists.pick_baskets(search, ground.node, ground.is_live), ground.is_live, 0
-    sum_picks(root, picks)
-    hopeful = lists.tally_columns(search, ground.node, picks, len(is_live), least_utility(search, 1))
+def _tally_baskets(search: Search, ground: Ground, root: Node) -> int:
+    """Tallies the live items, and drops those that are hopeless. Returns how many stay."""
+    starts, is_live, mark = ground.node.starts, ground.is_live, search.work.scratch_used
+    root.bound = root.utility = root.transactions = live = 0
+    for first in range(0, len(starts) - 1, _BASKETS_AT_ONCE):
+        some = starts[first : min(first + _BASKETS_AT_ONCE + 1, len(starts))]
+        picks = lists.pick_baskets(search, ground.node, some, is_live)
+        add_picks(root, picks)
+        lists.add_tallies(search, ground.node, picks)
+        search.work.scratch_used = mark
+    hopeful = lists.keep_live(search, len(is_live), least_utility(search, 1))
     for item in search.columns[:hopeful]:
         search.columns[live] = item
         live += is_live[item]
         search.tallies[item] = search.tallies[item] if is_live[item] else _NO_TALLY
     for item in range(len(is_live)):
         is_live[item] = search.tallies[item].transactions > 0
-    return picks, live
+    return live
 
 
 @entry_point
 def open_root(search: Search, ground: Ground, live_items: int) -> int:
     """Builds `search.root`, and returns the number of its branches."""
     work, root = search.work, new_node(search.work)
-    root.members, search.root, mark = new_int64s(work, 0), root, work.scratch_used
-    picks, live = _tally_baskets(search, ground, root)
+    root.members, search.root = new_int64s(work, 0), root
+    live = _tally_baskets(search, ground, root)
     # Each dropped item lowers the others' bounds. Where those are sums of whole rows, another round may drop more.
     while live > WORD and 4 * live < 3 * live_items and search.max_length > WORD:
         _clear_tallies(search, live)
-        work.scratch_used, live_items = mark, live
-        picks, live = _tally_baskets(search, ground, root)
-    cells = _settle(search, ground.node, live, 0, len(picks), root)
+        live_items, live = live, _tally_baskets(search, ground, root)
+    cells = _settle(search, ground.node, live, 0, root.transactions, root)
     if cells:
-        list_building.project(search, ground.node, picks, cells, root)
+        list_building.project(search, ground.node, new_picks(work, 0), cells, root)
     return len(root.candidates)
