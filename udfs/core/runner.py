@@ -57,6 +57,11 @@ class Runner:
         if isinstance(error, MemoryError):
             raise self._budget.refused_by_system() from None
 
+    @property
+    def is_local(self) -> bool:
+        """Then a root is opened only once, so a call's last search may spoil its data."""
+        return self._cluster is None
+
     @contextmanager
     def desk(self, results: Results) -> Iterator[Desk]:
         """A place for kernels on this thread. Its scratch memory lasts as long as the block."""

@@ -29,7 +29,7 @@ _SHORT = 4
 def mine(request: Request, baskets: Baskets, runner: Runner) -> list[pa.Array]:
     miner = _Miner(request, baskets, runner)
     least = miner.least if request.top_k is None else miner.seeded_least(request.top_k)
-    return miner.search(miner.is_usable, least).final()
+    return miner.search(miner.is_usable, least, owns_baskets=runner.is_local).final()
 
 
 def _min_transactions(request: Request, total: int) -> int:
@@ -83,11 +83,12 @@ class _Miner:
                 least = max(least, int(np.nextafter(bar.bar_score, 0)))
         return least
 
-    def search(self, is_live: np.ndarray, least: int) -> Results:
+    def search(self, is_live: np.ndarray, least: int, owns_baskets: bool = False) -> Results:
         """The rows that are made of these items, and earn `least` or more."""
         baskets, noun = self._baskets, "rules" if self._finds_rules else "itemsets"
         results = LimitedResults(self._request, baskets, self._all_gains, noun)
-        self._runner.search(results, open_baskets, self._data, is_live=is_live, min_utility=least, **self._settings())
+        settings = self._settings() | {"min_utility": least, "owns_baskets": owns_baskets}
+        self._runner.search(results, open_baskets, self._data, is_live=is_live, **settings)
         return results
 
     def _settings(self) -> dict[str, Any]:
