@@ -140,11 +140,5 @@ __sqlmine_dictionary AS (
 __sqlmine_encoded AS (
     SELECT list(pack) AS packs, list(coalesce(key, label)) AS labels, count(key) > 0 AS is_numbered
     FROM __sqlmine_runs LEFT JOIN __sqlmine_items USING (item)
-    HAVING CASE
-        {% call refuse(function, "sum(octet_length(pack)) >= " ~ 2 ** 31) %}
-            'the source''s lines take over 2 GiB once packed, which is the limit. Filter or sample it.'
-        {% endcall %}
-        ELSE true
-    END
 )
 {%- endmacro %}
