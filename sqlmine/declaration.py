@@ -95,6 +95,8 @@ class Parameter:
     required: bool = False
     # Its SQL is slow to bind, so calls that do not give it get a macro without it. Its default must be NULL.
     rare: bool = False
+    # The rare parameters that have a SQL type share one more macro, without the other rare ones.
+    sql_type: str = ""
 
 
 @dataclass(frozen=True)
@@ -130,8 +132,13 @@ class Function:
 
     @property
     def overloads(self) -> list["Function"]:
-        usual = tuple(parameter for parameter in self.parameters if not parameter.rare)
-        return [self] if usual == self.parameters else [replace(self, parameters=usual), self]
+        """Leanest first. Of those that take a call's arguments, DuckDB picks the one that gives most a type."""
+        source, *others = self.parameters
+        usual = (replace(source, sql_type="VARCHAR"), *(other for other in others if not other.rare))
+        typed = (source, *(other for other in others if other.sql_type or not other.rare))
+        whole = tuple(replace(parameter, sql_type="") for parameter in self.parameters)
+        needed = [usual] * (len(usual) < len(whole)) + [typed] * (len(usual) < len(typed) < len(whole)) + [whole]
+        return [replace(self, parameters=parameters) for parameters in needed]
 
     def takes(self, name: str) -> bool:
         return any(parameter.name == name for parameter in self.parameters)

@@ -1,10 +1,8 @@
-{#- A call that gives no rare argument binds to a leaner overload, which its typed first parameter makes the better fit. -#}
 CREATE OR REPLACE {{ "TEMP " if temporary }}MACRO {{ function.name }}
 {% for function in function.overloads %}
 (
-{% set is_lean = not loop.last %}
 {% for parameter in function.parameters %}
-    {{ parameter.name }}{{ " VARCHAR" if is_lean and loop.first }}{% if not parameter.required %} := {{ parameter.default | literal }}{% endif %}{{ "," if not loop.last }}
+    {{ parameter.name }} {{ parameter.sql_type }}{% if not parameter.required %} := {{ parameter.default | literal }}{% endif %}{{ "," if not loop.last }}
 {% endfor %}
 ) AS TABLE (
 {% include function.template %}
