@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 import sqlmine
+from tests.caps import capping
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 
@@ -11,6 +12,14 @@ DATA = Path(__file__).parents[2] / "shared" / "data"
 def con():
     with sqlmine.connect() as connection:
         yield connection
+
+
+@pytest.fixture
+def capped(request):
+    """Caps this process, and any server that the test uses, so that a refusal must be quick and small."""
+    servers = [request.getfixturevalue(name).process.pid for name in request.fixturenames if name.endswith("server")]
+    with capping(servers):
+        yield
 
 
 @pytest.fixture(scope="session")

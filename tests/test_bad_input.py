@@ -80,6 +80,13 @@ def test_an_empty_source_does_not_hide_a_bad_argument(con):
     assert "min_support := 5 is not valid" in refusal(con, query)
 
 
+@pytest.mark.usefixtures("capped")
+@pytest.mark.parametrize("number", ["'1e-999999999'", "true"])
+def test_a_number_that_only_duckdb_can_read(con, number):
+    con.execute("CREATE OR REPLACE TABLE t AS SELECT 1 AS tid, 1 AS item")
+    assert "is not valid. Give a fraction" in refusal(con, f"FROM frequent_itemsets('t', min_support := {number})")
+
+
 def test_a_failed_call_changes_no_table(con):
     con.execute("CREATE TABLE kept AS SELECT 1")
     assert "max_results" in refusal(

@@ -31,7 +31,7 @@ def mine_groups(miner: Miner, shape: Shape, request: Request, baskets: Baskets, 
     """`group_sizes` gives each group's number of baskets, which follow one another."""
     if not request.has("group_sizes"):
         return [_mine(miner, request, baskets, runner)]
-    edges = np.cumsum([0, *request["group_sizes"]])
+    edges = request.group_edges(baskets.total)
     lines = np.diff(np.asarray(baskets.starts)[edges])
     is_large = lines > _LARGE * len(baskets.items) / request.threads
     mined: dict[int, Mined] = {}

@@ -1,6 +1,7 @@
-"""A miner's arguments, as its macro checked and sent them."""
+"""A miner's arguments. Its macro has checked them, but SQL can call the UDF with anything, and kernels trust them."""
 
 import math
+import re
 import sys
 from fractions import Fraction
 from functools import lru_cache
@@ -8,8 +9,18 @@ from typing import Any
 
 import numpy as np
 
+from sqlmine.catalogue import FUNCTIONS
+from sqlmine.declaration import Function, Number
+from sqlmine.udfs.core.errors import MiningError
+
 _LARGEST = 10**18
 _DOUBLE_DIGITS = 15
+_MOST_THREADS = 1024
+# A longer exponent would take hours to write out as a fraction.
+_NUMBER = re.compile(r"\s*[-+]?(\d+(_\d+)*)?\.?(\d+(_\d+)*)?([eE][-+]?\d{1,3})?\s*", re.ASCII)
+_PARAMETERS = {parameter.name for function in FUNCTIONS.values() for parameter in function.parameters}
+# The lists of whole numbers that SQL works out, with their dimensions.
+_FACTS = {"attributes": 1, "lineages": 2, "first_leaves": 1, "last_leaves": 1, "group_sizes": 1}
 
 
 @lru_cache
@@ -22,13 +33,47 @@ def _exact(text: str, shift: Fraction) -> Fraction:
     return max(exact + shift, Fraction()).limit_denominator(max(1, _LARGEST // math.ceil(exact or 1)))
 
 
+def _is_valid(text: Any, kind: Number) -> bool:
+    if not isinstance(text, str) or len(text) > 1000 or not _NUMBER.fullmatch(text):
+        return False
+    number = float(text)
+    is_in_range = kind.low <= number <= (_LARGEST if kind.high is None else kind.high)
+    return is_in_range and not (kind.whole and number % 1) and not (kind.above_low and number == kind.low)
+
+
+def _check_parameters(function: Function, arguments: dict[str, Any]) -> None:
+    if foreign := (arguments.keys() & _PARAMETERS) - {parameter.name for parameter in function.parameters}:
+        raise MiningError(f"{function.name} takes no {min(foreign)}. Leave it out.")
+    fills = function.first_look.fills if function.first_look else {}
+    for parameter in function.parameters:
+        name, kind, text = parameter.name, parameter.kind, arguments.get(parameter.name)
+        if isinstance(kind, Number) and text not in (None, fills.get(name)) and not _is_valid(text, kind):
+            raise MiningError(f"{name} := {text} is not valid. Give {kind.expects}.")
+
+
+def _checked_facts(arguments: dict[str, Any]) -> dict[str, np.ndarray]:
+    facts = {name: np.asarray(arguments[name]) for name in _FACTS if arguments.get(name) is not None}
+    for name, numbers in facts.items():
+        most = len(numbers) if name == "attributes" else 2**31 - 1
+        if numbers.ndim != _FACTS[name] or numbers.dtype != np.int64 or not 0 <= numbers.min() <= numbers.max() <= most:
+            raise _misfit(name)
+    if ("first_leaves" in facts) != ("last_leaves" in facts):
+        raise _misfit("leaves")
+    return facts
+
+
+def _misfit(name: str) -> MiningError:
+    return MiningError(f"the request's {name} do not fit its lines. Call the table function, not its UDF.")
+
+
 class Request:
     """Numbers arrive as the text that the user typed, so that thresholds are exact."""
 
     def __init__(self, arguments: dict[str, Any]) -> None:
-        self._arguments = arguments
         self.function: str = arguments["function"]
-        self.threads = max(1, int(arguments["threads"]))
+        _check_parameters(FUNCTIONS[self.function], arguments)
+        self._arguments = arguments | _checked_facts(arguments)
+        self.threads = min(max(1, int(arguments["threads"])), _MOST_THREADS)
         self.memory_limit = int(arguments["memory_limit"] or sys.maxsize)
         self.max_results = self.whole("max_results")
         self.top_k = self.whole("top_k") if self.has("top_k") else None
@@ -46,8 +91,17 @@ class Request:
         """A list of facts about the numbered items, cut down to these."""
         if not self.has(name):
             return None
-        self._arguments[name] = facts = np.asarray(self[name])
-        return facts[np.asarray(keys) - 1]
+        places = np.asarray(keys) - 1
+        if len(places) and not 0 <= places.min() <= places.max() < len(self[name]):
+            raise _misfit(name)
+        return self[name][places]
+
+    def group_edges(self, baskets: int) -> np.ndarray:
+        """The basket at which each group starts, followed by the number of baskets."""
+        sizes = self["group_sizes"]
+        if not sizes.all() or sizes.sum() != baskets:
+            raise _misfit("group_sizes")
+        return np.append(0, np.cumsum(sizes))
 
     def whole(self, name: str, default: int = _LARGEST) -> int:
         return int(_exact(self[name], Fraction())) if self.has(name) else default
