@@ -26,6 +26,7 @@ def trained():
         ("SELECT *, row_number() OVER () AS no FROM t", "", ["'no' looks like an id", "exclude_cols"]),
         ("SELECT *, uuid() AS key FROM t", "", ["'key' looks like an id", "exclude_cols"]),
         ("SELECT class, coalesce(age::TEXT, 'n/a') AS age FROM t", "", ["'age' is text", "'n/a'", "category_cols"]),
+        ("SELECT class, age || '%' AS age FROM t", "", ["'age' is text", "try_cast"]),
         ("SELECT class FROM t", "", ["no column to learn"]),
         ("FROM t", ", exclude_cols := ['agee']", ["exclude_cols names 'agee'"]),
         ("FROM t", ", terms := 'terms'", ["'dark' of 'colour' has corners"]),
@@ -45,6 +46,7 @@ def test_an_unknown_method_is_refused(trained):
     assert "one of 'boosted', 'two_stage'" in refusal(trained, "FROM train_classifier('t', 'class', method := 'tree')")
 
 
+@pytest.mark.usefixtures("capped")
 def test_a_grid_too_large_is_refused(trained):
     columns = ", ".join(f"random() AS x{number}" for number in range(40))
     query = f"WITH s AS (SELECT class, {columns} FROM t) FROM train_classifier('s', 'class', method := 'two_stage')"
@@ -91,8 +93,8 @@ def test_numbers_may_come_as_text_or_as_nothing(trained):
     ],
 )
 def test_the_udf_survives_lists_that_do_not_fit(trained, lists):
-    request = """{"function": "f", "threads": 1, "memory_limit": null, "method": "boosted", "max_rules": "3",
-        "columns": [{"name": "x", "is_measure": true}]}"""
+    request = """{"function": "train_classifier", "threads": 1, "memory_limit": null, "method": "boosted",
+        "max_rules": "3", "columns": [{"name": "x", "is_measure": true}]}"""
     try:
         assert '"error"' in trained.execute(f"SELECT __sqlmine_train(?, {lists})", [request]).fetchall()[0][0]
     except duckdb.InvalidInputException as error:

@@ -1,7 +1,8 @@
 {#- Reads and checks the training rows, for both methods. -#}
 {% from "classifier/cells.sql" import cells_as, is_fraction_type, is_known %}
-{% from "core/checks.sql" import fail, guard, refuse %}
+{% from "core/checks.sql" import guard, refuse %}
 {% from "core/relations.sql" import named_column, relation, with_absent %}
+{% from "fuzzy/numbers_as_text.sql" import refuse_numbers_as_text, written_number %}
 {% from "fuzzy/suggest.sql" import refuse_bad_labels %}
 {% from "fuzzy/terms_table.sql" import given_terms %}
 {% from "fuzzy/trapezoids.sql" import refuse_misplaced_terms %}
@@ -85,6 +86,7 @@ __sqlmine_trained AS MATERIALIZED (
                 {% for name in ["target", "method", "max_rules", "max_length", "sample_rows"] %}
                 '{{ name }}', {{ name }}::VARCHAR,
                 {% endfor %}
+                'written_number', {{ written_number | literal }},
                 'terms', (SELECT list(__term ORDER BY position, b NULLS FIRST, c, label) FROM __sqlmine_user_terms AS __term),
                 'columns', __sqlmine_columns
             ),
@@ -101,7 +103,11 @@ __sqlmine_trained AS MATERIALIZED (
             {% endfor %}
         {% endcall %}
     )
-    WHERE CASE WHEN (answer ->> 'error') IS NULL THEN true ELSE {% call fail(function) %}answer ->> 'error'{% endcall %} END
+    WHERE CASE
+        {% call refuse(function, "(answer ->> 'error') IS NOT NULL") %}answer ->> 'error'{% endcall %}
+        {{ refuse_numbers_as_text(function, "(answer ->> 'misread')", "(answer ->> 'example')") }}
+        ELSE true
+    END
 ),
 
 __sqlmine_classes AS MATERIALIZED (

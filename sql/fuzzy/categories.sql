@@ -1,5 +1,5 @@
 {#- The columns that fuzzify reads as categories: all that have no trapezoids. -#}
-{% from "core/checks.sql" import refuse %}
+{% from "fuzzy/numbers_as_text.sql" import refuse_numbers_as_text, written_number %}
 {% from "fuzzy/wide.sql" import cell, each %}
 
 {% set text_in_cell %}
@@ -8,9 +8,6 @@ CASE WHEN list_contains(__sqlmine_wanted, alias({{ cell }})) THEN CASE
     ELSE {{ cell }}::VARCHAR
 END END
 {% endset %}
-
-{#- As people write numbers: 1,5 and 1 200.50, 12% and $3, but not 1.2.2024. -#}
-{% set written_number = "\\s*[-+]?[$€£]?([0-9]+([., ][0-9]{3})*([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)? ?[%€]?\\s*" %}
 
 {#- Defines __sqlmine_text_lists, each row's categories by position; __sqlmine_texts, the same a cell to a row;
     and __sqlmine_categories, their distinct values. -#}
@@ -42,13 +39,7 @@ __sqlmine_categories AS MATERIALIZED (
 {% macro no_numbers_as_text(function) -%}
 (
     SELECT CASE
-        {% call refuse(function, "count(*) > 0") %}
-            'the column ''', min(name), ''' is text, but holds mostly numbers; one value is ''', arg_min(example, name),
-            '''. If they are codes, name it in category_cols. Otherwise read it as numbers, ', CASE
-                WHEN regexp_full_match(arg_min(example, name), '-?[0-9]*,[0-9]+') THEN 'giving a CSV''s decimal mark (--decimal , on the command line).'
-                ELSE 'as in SELECT * REPLACE (try_cast("' || min(name) || '" AS DOUBLE) AS "' || min(name) || '"), which makes the rest NULL.'
-            END
-        {% endcall %}
+        {{ refuse_numbers_as_text(function, "min(name)", "arg_min(example, name)") }}
         ELSE true
     END
     FROM (

@@ -10,8 +10,11 @@ import pyarrow.compute as pc
 from sqlmine.udfs.core.errors import MiningError
 
 _LEAST_ID_ROWS = 100
-_NUMBER = r"^\s*[-+]?[.,]?[0-9][0-9.,]*([eE][-+]?[0-9]+)?\s*$"
 _PROBE = 64
+
+
+class NumbersAsText(Exception):
+    """Holds a column's name and one of its values. SQL words the refusal, as it does for fuzzify."""
 
 
 @dataclass(frozen=True)
@@ -68,24 +71,18 @@ def read_numbers(name: str, values: pa.Array, is_measure: bool, has_terms: bool)
     return category_column(name, pa.array(numbers + 0.0, from_pandas=True))  # Adding 0 turns -0 into 0.
 
 
-def read_texts(name: str, values: pa.Array, may_be_numbers: bool) -> Column:
+def read_texts(name: str, values: pa.Array, written_number: str | None) -> Column:
+    """The column is refused if most of it matches the pattern `written_number`."""
     column = category_column(name, values)
     assert column.categories is not None
     known = len(values) - values.null_count
-    if may_be_numbers:
-        _refuse_misread_numbers(name, column.categories, column.cells, known)
+    if written_number:
+        is_number = pc.match_substring_regex(column.categories, f"^{written_number}$").to_numpy(zero_copy_only=False)
+        if is_number.any() and 2 * np.bincount(column.cells)[1:][is_number].sum() > known:
+            raise NumbersAsText(name, column.categories[is_number.argmin()].as_py())
     if len(column.categories) == known >= _LEAST_ID_ROWS:
         raise _id_error(name, known)
     return column
-
-
-def _refuse_misread_numbers(name: str, categories: pa.Array, cells: np.ndarray, known: int) -> None:
-    is_number = pc.match_substring_regex(categories, _NUMBER).to_numpy(zero_copy_only=False)
-    if is_number.any() and 2 * np.bincount(cells)[1:][is_number].sum() > known:
-        raise MiningError(
-            f"the column '{name}' is text, but holds mostly numbers; one value is '{categories[is_number.argmin()]}'. "
-            "Cast it to a number, or name it in category_cols or exclude_cols."
-        )
 
 
 def _has_over_two_values(numbers: np.ndarray) -> bool:

@@ -11,7 +11,7 @@ from sqlmine.udfs.classifier.degrees import Condition
 from sqlmine.udfs.classifier.sample import draw_sample
 from sqlmine.udfs.classifier.search import Search
 from sqlmine.udfs.classifier.shapes import given_shapes, suggested_shapes
-from sqlmine.udfs.classifier.table import Column, Table, read_classes, read_numbers, read_texts
+from sqlmine.udfs.classifier.table import Column, NumbersAsText, Table, read_classes, read_numbers, read_texts
 from sqlmine.udfs.classifier.votes import Votes
 from sqlmine.udfs.core.errors import MiningError
 from sqlmine.udfs.core.interrupt import catching_interrupts
@@ -26,7 +26,7 @@ _DEGREE_UNITS = 1e9
 
 
 def train(requests: pa.ChunkedArray, *columns: pa.ChunkedArray) -> pa.Array:
-    """For each row, JSON with `classes` and `rules`, or with an `error` for SQL to raise."""
+    """For each row, JSON with `classes` and `rules`, or with an `error` or a `misread` column for SQL to raise."""
     return pa.array([json.dumps(_train_row(*row)) for row in zip(requests, *columns, strict=True)], pa.string())
 
 
@@ -43,6 +43,8 @@ def _train_row(text: pa.Scalar, targets: pa.Scalar, numbers: pa.Scalar, texts: p
         return {"classes": classes, "rules": _boost(request, table) if request["method"] == "boosted" else []}
     except MiningError as error:
         return {"error": str(error)}
+    except NumbersAsText as refusal:
+        return dict(zip(("misread", "example"), refusal.args, strict=True))
 
 
 def _read_table(request: Request, targets: pa.Array, numbers: pa.Array, texts: pa.Array) -> Table:
@@ -54,7 +56,9 @@ def _read_table(request: Request, targets: pa.Array, numbers: pa.Array, texts: p
     columns = [
         read_numbers(column["name"], as_numbers.values, column["is_measure"], bool(_terms_of(request, column["name"])))
         if as_numbers.is_valid
-        else read_texts(column["name"], as_texts.values, column["may_be_numbers"])
+        else read_texts(
+            column["name"], as_texts.values, request["written_number"] if column["may_be_numbers"] else None
+        )
         for column, as_numbers, as_texts in zip(request["columns"], numbers, texts, strict=True)
         if as_numbers.is_valid or as_texts.is_valid
     ]
