@@ -12,6 +12,7 @@ from click.testing import CliRunner
 
 from sqlmine.cli import cli
 from tests.cli_helpers import COMMAND, COUNTS, LINES, counts, fail, folder, rows, succeed  # noqa: F401
+from tests.workbooks import WRITERS
 
 ROWS = [["tid", "item"], [1, "tea"], [1, "jam"], [2, "tea"]]
 OBJECTS = [dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]
@@ -103,6 +104,34 @@ def test_a_workbook():
     assert counts("book.xlsx --sheet JUNE") == {("tea",): 1}
     assert "Set --sheet to one of: empty, cover, may, june." in fail("frequent-itemsets book.xlsx --sheet july")
     assert "sheet := 'may', range := 'A3:C7'" in succeed("frequent-itemsets book.xlsx --show-sql").stdout
+
+
+@pytest.mark.parametrize("kind", ["xls", "ods"])
+def test_other_kinds_of_workbook(kind):
+    WRITERS[kind](f"book.{kind}", [["Sales in May"], *ROWS, [3, 7], [3, "007"]])
+    assert counts(f"book.{kind} --where 'tid < 3'") == COUNTS
+    assert counts(f"book.{kind} --where 'tid = 3' --max-length 1") == {("7",): 1, ("007",): 1}
+    shown = succeed(f"frequent-itemsets book.{kind} --show-sql").stdout
+    assert "save a copy as .xlsx" in shown and "'book.xlsx', sheet := 'Sheet', range := 'A2:B7'" in shown
+
+
+@pytest.mark.usefixtures("capped")
+@pytest.mark.parametrize("table", [ROWS, []], ids=["beside a table", "alone"])
+def test_a_stray_cell_in_the_far_corner(table):
+    book = openpyxl.load_workbook(workbook(sales=table))
+    book.active["XFD1048576"] = "x"
+    book.save("book.xlsx")
+    assert "spans more than 100,000,000 cells" in fail("frequent-itemsets book.xlsx")
+
+
+@pytest.mark.usefixtures("capped")
+@pytest.mark.parametrize(
+    ("name", "layout", "limit"),
+    [("a.csv", "tid,item\n1,2\n2,%s\n", 2_000_000), ("a.dat", "%s\n", 16_000_000), ("a.json", '[{"a": "%s"}]', 2**24)],
+)
+def test_a_line_past_the_limit(name, layout, limit):
+    Path(name).write_text(layout % ("1 " * (limit + 10)))
+    assert f"longer than the limit of {limit:,} bytes" in fail("frequent-itemsets", name)
 
 
 def test_cells_keep_their_meaning():

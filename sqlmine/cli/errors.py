@@ -15,6 +15,7 @@ _INTERRUPTED = 130
 _ERROR_CLASS = re.compile(r"^(?:[A-Za-z ]+ Error: )+")
 # A failed write in the background comes as JSON.
 _WRAPPED_FAULT = re.compile(r'Async write failed .*"exception_message":"(?:.*\\": )?([^"]*)".*', re.DOTALL)
+_LONG_LINE = re.compile(r'(?:Maximum line size|"maximum_object_size") of (\d+) bytes exceeded')
 _QUOTED_QUERY = re.compile(r"\s*\nLINE \d+: .*", re.DOTALL)
 # Quoted values and lists of columns are the user's own text, so they are matched only to be passed over.
 _PARAMETER = re.compile(r"'[^']*'|one of: .*|\b(?P<name>\w+)\b(?P<assigned> :=)?")
@@ -33,6 +34,10 @@ def reason(error: duckdb.Error, function: Function | None = None) -> str:
     text = _WRAPPED_FAULT.sub(r"\1", text)
     if "CSV Parser state machine" in text:
         return "the file may have line ends of mixed kinds. Save it with one kind, LF or CRLF."
+    if limit := _LONG_LINE.search(text):
+        return (
+            f"a line or object is longer than the limit of {int(limit[1]):,} bytes. Check the file's kind and quotes."
+        )
     if function is None or not text.startswith(f"{function.name}: "):
         return text
     names = {parameter.name for parameter in function.parameters}

@@ -13,6 +13,8 @@ from sqlmine.cli.csv_layout import KnownColumns
 from sqlmine.cli.errors import Failure
 
 _HEADER_ROWS = 50
+# The reader's own limit, which it counts only from the first cell in use.
+_MOST_CELLS = 100_000_000
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ def copy_sheet(path: str, asked: str | None, known: KnownColumns, copy: Path) ->
             named = names.get((asked or known.sheet).lower())
             name, rows = _choose(book, [named] if named else visible, known.required)
     except CalamineError as error:
+        if "Cell limit exceeded" in str(error):
+            raise _too_large(path) from None
         raise Failure(f"{path} cannot be read as a workbook: {error}. Save it again, with no password.") from None
     if not rows:
         raise Failure(f"{f'the sheet {named} of ' if named else ''}{path} is empty. Give a table with a header.")
@@ -56,12 +60,21 @@ def _choose(book: CalamineWorkbook, names: list[str], required: Collection[str])
 def _rows(book: CalamineWorkbook, name: str) -> list[list[Any]]:
     """A cell that is merged down a column, such as an invoice's number beside its lines, is in each of its rows."""
     sheet = book.get_sheet_by_name(name, load_merged_cells=not str(book.path).lower().endswith(".ods"))
+    if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > _MOST_CELLS:
+        raise _too_large(book.path)
     rows = sheet.to_python(skip_empty_area=False)
     with suppress(MergedCellsNotSupported):
         for (top, left), (bottom, right) in sheet.merged_cell_ranges:
             for row in rows[top + 1 : bottom + 1] if rows and left == right < len(rows[0]) else ():
                 row[left] = rows[top][left]
     return rows
+
+
+def _too_large(path: object) -> Failure:
+    return Failure(
+        f"a sheet of {path} spans more than {_MOST_CELLS:,} cells. "
+        "Delete any stray cell far from the table (Ctrl+End goes there), or save it as CSV."
+    )
 
 
 def _letters(column: int) -> str:
