@@ -160,6 +160,7 @@ def test_bad_lines_and_terms(small, columns, arguments, expected):
     assert expected in refusal(small, f"FROM {call('coherent_rules', 'u', **arguments)}")
 
 
+@pytest.mark.usefixtures("capped")
 def test_an_explosion_is_refused_before_it_happens(con):
     load(con, [list(range(40)), [], []])
     assert "max_results := 25000000 rules" in refusal(con, "FROM coherent_rules('t')")

@@ -120,11 +120,13 @@ def test_many_grades_do_not_deepen_the_search(con):
         ({"logic": "lukasiewicz"}, "holds 0.33333 and the source's other degrees. Round them with grades"),
     ],
 )
+@pytest.mark.usefixtures("capped")
 def test_bad_arguments(con, arguments, message):
     load_context(con, matrix("0.33333"))
     assert message in refusal(con, f"FROM {call('graded_concepts', **arguments)}").partition("graded_concepts: ")[2]
 
 
+@pytest.mark.usefixtures("capped")
 def test_too_many_different_degrees_ask_for_grades(con):
     con.execute("CREATE TABLE t AS SELECT range AS tid, 1 AS item, range / 70000 AS degree FROM range(70000)")
     assert "70,001 different degrees with 0 and 1, and the limit is 65,536" in refusal(con, "FROM graded_concepts('t')")
@@ -133,6 +135,7 @@ def test_too_many_different_degrees_ask_for_grades(con):
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 @pytest.mark.parametrize("objects", [40, 2000])
+@pytest.mark.usefixtures("capped")
 def test_an_exploding_lattice_stops_early(con, algorithm, objects):
     generate(con, objects, 30, 11)
     query = call("graded_concepts", logic="lukasiewicz", algorithm=algorithm, max_results=100_000)
@@ -157,6 +160,7 @@ def test_max_results_is_inclusive(con, algorithm):
     assert "max_results := 12" in refusal(con, f"FROM {call('graded_concepts', algorithm=algorithm, max_results=12)}")
 
 
+@pytest.mark.usefixtures("capped")
 def test_a_matrix_past_the_memory_limit_is_refused(con):
     con.execute("SET memory_limit = '100MB'; CREATE TABLE t AS SELECT range AS tid, range AS item FROM range(30000)")
     assert "SET memory_limit, or ask for less with fewer grades" in refusal(con, "FROM graded_concepts('t')")

@@ -171,6 +171,7 @@ def test_max_results_is_exact(con, function):
 
 
 @pytest.mark.parametrize("function", FUNCTIONS)
+@pytest.mark.usefixtures("capped")
 def test_a_vast_lattice_stops_early(con, function):
     load(con, all_but_one(60))
     threshold = {} if function == "implication_basis" else {"min_count": 1}
@@ -178,17 +179,20 @@ def test_a_vast_lattice_stops_early(con, function):
     assert f"{function}: the lattice is too large for max_results := 1000" in message
 
 
+@pytest.mark.usefixtures("capped")
 def test_few_concepts_with_countless_generators_stop_early(con):
     load(con, [[20 * item + copy for item in basket for copy in range(20)] for basket in all_but_one(9)])
     assert "too large for max_results := 1000" in refusal(con, "FROM concept_lattice('t', max_results := 1000)")
 
 
+@pytest.mark.usefixtures("capped")
 def test_a_bottom_of_countless_pairs_is_refused_before_the_search(con, monkeypatch):
     monkeypatch.delattr("sqlmine.udfs.lattices.mine_concepts.building")
     con.execute("CREATE TABLE t AS SELECT range AS tid, range AS item FROM range(20_000)")
     assert "too large for max_results := 25000000" in refusal(con, "FROM concept_lattice('t')")
 
 
+@pytest.mark.usefixtures("capped")
 def test_a_lattice_keeps_to_the_memory_limit(con):
     load(con, all_but_one(19))
     con.execute("SET memory_limit = '64MiB'")

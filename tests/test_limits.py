@@ -1,4 +1,4 @@
-"""max_results, memory_limit and Ctrl-C each end a search, and leave the connection working."""
+"""The limits of docs/limits.md, and Ctrl-C, end a call and leave the connection working. Topics test their own too."""
 
 import os
 import subprocess
@@ -48,6 +48,7 @@ except KeyboardInterrupt:
         ("association_rules", {"max_consequent_length": None}),
     ],
 )
+@pytest.mark.usefixtures("capped")
 def test_an_exploding_search_names_max_results(con, function, arguments):
     load(con, [range(40)])
     assert "max_results" in refusal(con, f"FROM {call(function, min_count=1, **arguments)}")
@@ -69,12 +70,70 @@ def test_max_results_is_exact(con, mine, function, rows):
     assert f"max_results := {rows - 1}" in refusal(con, f"FROM {call(function, min_count=1, max_results=rows - 1)}")
 
 
+@pytest.mark.usefixtures("capped")
 def test_a_search_keeps_to_the_memory_limit(con):
     load(con, [range(24)])
     con.execute("SET memory_limit = '64MiB'")
     message = refusal(con, "SELECT count(*) FROM frequent_itemsets('t', min_count := 1)")
     assert "frequent_itemsets: the search needs more than the memory_limit of 64 MiB" in message
     assert len(itemsets(con, min_count=1, max_length=1)) == 24
+
+
+@pytest.mark.usefixtures("capped")
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("frequent_itemsets('t', min_count := 1e19)", "min_count := 1e+19 is not valid"),
+        ("graded_concepts('t', grades := 10002)", "from 2 to 10001"),
+        ("train_classifier('t', 'item', max_rules := 1001)", "from 1 to 1000"),
+        ("fuzzify('t', digits := 16)", "from 0 to 15"),
+    ],
+)
+def test_an_argument_past_its_limit(con, query, words):
+    load(con, spelled("pq p"))
+    assert words in refusal(con, f"FROM {query}")
+
+
+# The real values of these limits take gigabytes to reach, so each is lowered.
+@pytest.mark.usefixtures("capped")
+@pytest.mark.parametrize(
+    ("constant", "value", "query", "words"),
+    [
+        ("core.gathering.MAX_LINES", 5, "frequent_itemsets('t')", "has 6 rows, and the limit is 5"),
+        (
+            "itemsets.ancestors.MAX_LINES",
+            11,
+            "association_rules('t', taxonomy := 'aisles', levels := ['aisle'])",
+            "make 12 with their ancestors, and the limit is 11",
+        ),
+        (
+            "itemsets.mine_rules._LEAST_STEP_LIMIT",
+            1,
+            "association_rules('t', min_count := 1, min_improvement := 0, max_results := 1)",
+            "max_results := 1 rules to test",
+        ),
+        ("lattices.mine_concepts._LONGEST_ROW", 1, "concept_lattice('t')", "generators, too many for one row"),
+    ],
+)
+def test_a_limit_on_size(con, monkeypatch, constant, value, query, words):
+    load(con, spelled("pq*2 r s"))
+    con.execute("CREATE TABLE aisles AS SELECT DISTINCT item, 'food' AS aisle FROM t")
+    monkeypatch.setattr(f"sqlmine.udfs.{constant}", value)
+    assert words in refusal(con, f"FROM {query}")
+
+
+@pytest.mark.usefixtures("capped")
+def test_a_grid_of_over_a_million_rules(con):
+    numbers = ", ".join(f"[0, 0.5, 3][range + 1] AS x{number}" for number in range(20))
+    con.execute(f"CREATE TABLE t AS SELECT range % 2 AS class, {numbers} FROM range(3)")
+    assert "a model may have 1000000" in refusal(con, "FROM train_classifier('t', 'class', method := 'two_stage')")
+
+
+@pytest.mark.usefixtures("capped")
+def test_too_many_coherent_rules_to_test(con):
+    """Each of 200 items goes with each other, and no two have the same rows."""
+    load(con, [*[range(200)] * 9, *([item] for item in range(200))])
+    assert "max_results := 50000 rules to test" in refusal(con, "FROM coherent_rules('t', max_results := 50000)")
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends itself SIGINT")

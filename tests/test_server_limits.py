@@ -1,8 +1,10 @@
 """Runaway queries, several clients, and sharing the file with a writer."""
 
 import shutil
+import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import duckdb
 import psycopg
@@ -60,6 +62,7 @@ def test_a_lost_client_stops_its_search(own_server):
     writer(own_server.db).close()
 
 
+@pytest.mark.usefixtures("capped")
 def test_the_time_limit_stops_a_search(own_server, shop_file, tmp_path):
     db = shutil.copy(shop_file, tmp_path / "shop.duckdb")
     with serving(db, "--time-limit", 1) as server:
@@ -67,6 +70,7 @@ def test_the_time_limit_stops_a_search(own_server, shop_file, tmp_path):
         writer(db).close()
 
 
+@pytest.mark.usefixtures("capped")
 def test_results_and_memory_are_limited(own_server):
     assert "limit of 1 MB" in own_server.refusal("FROM range(1_000_000_000_000)")
     assert "memory_limit of 191 MiB" in own_server.refusal(
@@ -74,6 +78,7 @@ def test_results_and_memory_are_limited(own_server):
     )
 
 
+@pytest.mark.usefixtures("capped")
 def test_connections_are_limited(own_server):
     clients = []
     with pytest.raises(psycopg.OperationalError, match="too many clients"):
@@ -83,6 +88,17 @@ def test_connections_are_limited(own_server):
         assert len(set(pool.map(lambda con: con.execute(RULES).fetchone(), clients))) == 1
     for client in clients:
         client.close()
+
+
+@pytest.mark.usefixtures("capped")
+def test_sockets_that_never_log_in_are_limited_and_then_dropped(own_server):
+    address = ("127.0.0.1", own_server.port)
+    with own_server.connect() as client, ExitStack() as stack:
+        idle = [stack.enter_context(socket.create_connection(address, timeout=60)) for _ in range(6 + 64)]
+        with pytest.raises(psycopg.OperationalError, match="closed the connection"):
+            own_server.connect()
+        assert {each.recv(1) for each in idle} == {b""}
+        assert client.execute("SELECT 1").fetchall() == own_server.rows("SELECT 1")
 
 
 def test_a_load_can_write_while_a_client_stays_connected(own_server):

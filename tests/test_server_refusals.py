@@ -97,6 +97,7 @@ def test_a_password_is_made_if_none_is_set(shop_file):
         server.connect(password=server.log.split()[-1]).close()
 
 
+@pytest.mark.usefixtures("capped")
 def test_large_messages(server):
     assert server.rows("SELECT len(%s)", "x" * 10**6) == [(10**6,)]
     with pytest.raises(psycopg.OperationalError):
@@ -106,6 +107,7 @@ def test_large_messages(server):
         assert b"over this server's limit of 10,000" in raw.makefile("rb").read()
 
 
+@pytest.mark.usefixtures("capped")
 def test_prepared_statements_are_limited(server):
     with server.connect() as con:
         results = [con.pgconn.prepare(b"s%d" % number, b"SELECT 1").error_message for number in range(1001)]
@@ -153,6 +155,7 @@ def test_a_flag_allows_another_host(shop_file, monkeypatch):
     assert hosts == ["0.0.0.0"]
 
 
+@pytest.mark.usefixtures("capped")
 def test_open_results_are_limited(server):
     def message(tag, body):
         return tag + struct.pack("!i", len(body) + 4) + body

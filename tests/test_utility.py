@@ -109,6 +109,7 @@ def test_a_bad_utility_names_its_place(con, value):
     assert "for the item 'jam' of transaction 7" in refusal(con, "FROM utility_itemsets('t')")
 
 
+@pytest.mark.usefixtures("capped")
 def test_an_overflowing_sum(con):
     store(con, "(1, 'tea', 8e12), (1, 'tea', 8e12), (1, 'tea', 8e12)")
     assert "utility_itemsets: the values of utility_col add up to 2.4e+13" in refusal(con, "FROM utility_itemsets('t')")
@@ -133,9 +134,12 @@ def test_bad_arguments(paper, arguments, message):
 
 
 @pytest.mark.parametrize("function", ["utility_itemsets", "utility_rules"])
+@pytest.mark.usefixtures("capped")
 def test_an_exploding_result_names_max_results(con, function):
     con.execute("CREATE TABLE t AS SELECT 1 AS tid, range AS item, 1 AS utility FROM range(200)")
-    assert "max_results := 25000000" in refusal(con, f"FROM {function}('t', min_utility := 150)")
+    message = refusal(con, f"FROM {function}('t', min_utility := 150)")
+    assert "max_results := 25000000" in message
+    assert ("500,000,000 items in all" in message) == (function == "utility_rules")
     assert "max_results := 99" in refusal(con, f"FROM {function}('t', min_utility := 199, max_results := 99)")
 
 

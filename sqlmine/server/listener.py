@@ -24,8 +24,6 @@ from sqlmine.server.connection import Connection
 from sqlmine.server.database import USER, VERSION, Database
 
 _PROTOCOL = 3 << 16
-# Sockets beyond the clients', for logins and cancel requests.
-_SPARE_SOCKETS = 64
 
 
 def is_loopback(host: str) -> bool:
@@ -82,7 +80,7 @@ class Listener(PgServer):
         asyncio.run(serve())
 
     async def _handle_client(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        if len(self._writers) > self._database.limits.max_connections + _SPARE_SOCKETS:
+        if len(self._writers) > self._database.limits.max_connections + limits.SPARE_SOCKETS:
             return
         stream = _Stream(reader, writer)
         try:

@@ -1,7 +1,7 @@
 """Lets through a single SELECT that only reads.
 
 DuckDB's own switches already keep out files, extensions and settings. They do not cover table functions such as
-`enable_logging`, nor our UDFs, which trust their arguments. So the parsed query is checked too.
+`enable_logging`, nor our UDFs, whose arguments set their own limits. So the parsed query is checked too.
 """
 
 import json
