@@ -20,7 +20,7 @@ from sqlmine.udfs.itemsets.nodes import CLOSED
 from sqlmine.udfs.itemsets.report_generators import PATHS
 from sqlmine.udfs.lattices.limits import search_limit, too_large, too_many
 from sqlmine.udfs.native.compiler import entry_point, inlined
-from sqlmine.udfs.native.intrinsics import prefetch
+from sqlmine.udfs.native.intrinsics import highest_bit, prefetch
 from sqlmine.udfs.native.spans import Int32s, Int64s
 from sqlmine.udfs.native.structs import Struct
 from sqlmine.udfs.shapes import ITEMSETS
@@ -100,25 +100,44 @@ def _index(lattice: Lattice) -> bool:
     return True
 
 
-@entry_point
-def _list_owners(lattice: Lattice) -> None:
-    """Each below the top of its signature."""
-    paths, owners, found = lattice.paths, lattice.owners, 0
+@inlined
+def _pile_of(signature: int, piles: int) -> int:
+    """Piles are a power of two in number, and ascend with the signatures."""
+    return ((signature >> 1) + (1 << 62)) >> (63 - highest_bit(piles))
+
+
+@inlined
+def _deal_owners(lattice: Lattice) -> None:
+    """Lists them nearly in the order of their signatures, each below the top of its own. The slots count the piles."""
+    paths, starts, start = lattice.paths, lattice.slots[: len(lattice.slots) >> 2], 0
+    for path in range(paths.rows):
+        starts[_pile_of(number_at(paths, 1, path), len(starts))] += is_owner(lattice, path)
+    for i in range(len(starts)):
+        starts[i], start = start, start + starts[i]
     for path in range(paths.rows):
         if is_owner(lattice, path):
-            owners[found] = number_at(paths, 1, path) & ~_NUMBER_MASK | path
-            found += 1
+            pile = _pile_of(number_at(paths, 1, path), len(starts))
+            lattice.owners[starts[pile]] = number_at(paths, 1, path) & ~_NUMBER_MASK | path
+            starts[pile] += 1
+    for i in range(len(starts)):
+        starts[i] = 0
+
+
+@inlined
+def _comes_before(paths: Table, owner: int, other: int) -> bool:
+    if (owner ^ other) & ~_NUMBER_MASK:
+        return owner < other
+    return number_at(paths, 1, owner & _NUMBER_MASK) < number_at(paths, 1, other & _NUMBER_MASK)
 
 
 @entry_point
-def _finish_sorting(lattice: Lattice) -> None:
-    """Orders the few owners whose signatures have the same top, and gives each its count."""
+def _sort_owners(lattice: Lattice) -> None:
+    """Lists them by signature, and gives each its count."""
     paths, owners = lattice.paths, lattice.owners
+    _deal_owners(lattice)
     for end in range(1, len(owners)):
         at, moving = end, owners[end]
-        while at and (owners[at - 1] ^ moving) & ~_NUMBER_MASK == 0:
-            if number_at(paths, 1, owners[at - 1] & _NUMBER_MASK) < number_at(paths, 1, moving & _NUMBER_MASK):
-                break
+        while at and _comes_before(paths, moving, owners[at - 1]):
             owners[at], at = owners[at - 1], at - 1
         owners[at] = moving
     for i in range(len(owners)):
@@ -139,9 +158,7 @@ def _numbered(paths: Table, signatures: np.ndarray) -> Lattice:
         next_paths=np.full(paths.rows, NONE, np.int32),
         slots=np.zeros(1 << (2 * int(size)).bit_length(), np.int64),
     )
-    _list_owners(lattice)
-    owners.sort()
-    _finish_sorting(lattice)
+    _sort_owners(lattice)
     order = np.argsort(~counts.astype(np.min_scalar_type(counts.max())), kind="stable")
     lattice.owners, lattice.counts = owners[order], counts[order]
     return lattice

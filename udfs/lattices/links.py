@@ -4,7 +4,7 @@ from sqlmine.udfs.core.unpack import list_at, number_at
 from sqlmine.udfs.core.workspace import new_int64s, spend
 from sqlmine.udfs.lattices import subsets, transversals
 from sqlmine.udfs.lattices.faces import Links, add_face, name_parents
-from sqlmine.udfs.lattices.lattice import NONE
+from sqlmine.udfs.lattices.lattice import NONE, Lattice, expect_look_up
 from sqlmine.udfs.lattices.ordering import in_order
 from sqlmine.udfs.native.compiler import inlined, kernel
 from sqlmine.udfs.native.spans import Int64s
@@ -39,6 +39,14 @@ def _link_by_columns(links: Links, intent: Int64s) -> None:
         transversals.link_by_search(links)
     for item in links.items:
         column_of[item] = NONE
+
+
+@inlined
+def expect_link(lattice: Lattice, path: int) -> None:
+    """Readies the look-ups that `link` makes where a concept has this one path, as most have."""
+    signature = number_at(lattice.paths, 1, path)
+    for item in list_at(lattice.paths, 0, path):
+        expect_look_up(lattice, signature - lattice.signatures[item])
 
 
 @kernel

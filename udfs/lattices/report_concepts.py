@@ -8,7 +8,7 @@ from sqlmine.udfs.core.workspace import Workspace, new_int64s
 from sqlmine.udfs.lattices.extents import Holders, extent_of
 from sqlmine.udfs.lattices.faces import Links
 from sqlmine.udfs.lattices.lattice import CHUNK, is_owner
-from sqlmine.udfs.lattices.links import link
+from sqlmine.udfs.lattices.links import expect_link, link
 from sqlmine.udfs.lattices.ordering import in_order
 from sqlmine.udfs.native.compiler import entry_point, inlined, kernel
 from sqlmine.udfs.native.spans import Bytes, Int64s
@@ -93,6 +93,7 @@ def report_concepts(report: Report, links: Links, row: Row, first: int, step: in
     paths = links.lattice.paths.rows
     for start in range(first * CHUNK, paths, step * CHUNK):
         for path in range(start, min(start + CHUNK, paths)):
+            expect_link(links.lattice, min(path + 2, paths - 1))
             if is_owner(links.lattice, path):
                 _report_concept(report, links, row, path)
 
