@@ -11,7 +11,8 @@ LINES = """
     CREATE VIEW rivals AS SELECT tid, item, attribute FROM lines;
     CREATE VIEW small AS FROM fuzzy WHERE tid < 30 AND item < 7;
     -- Small nodes are searched in one go, so only many items make deep tasks.
-    CREATE TABLE wide AS FROM range(200) AS _(tid), range(40) AS __(item) WHERE hash(tid * 40 + item) % 2 = 0;
+    CREATE TABLE wide AS SELECT *, 1 + item % 3 AS utility
+    FROM range(200) AS _(tid), range(40) AS __(item) WHERE hash(tid * 40 + item) % 2 = 0;
 """
 
 CALLS = [
@@ -27,6 +28,9 @@ CALLS = [
     call("association_rules", min_count=8, min_improvement=0.05, top_k=300, rank_by="lift"),
     call("association_rules"),
     call("utility_itemsets", min_utility=700),
+    call("utility_itemsets", min_utility=600, max_length=5, algorithm="tree"),
+    call("utility_itemsets", min_utility=700, algorithm="list"),
+    call("utility_rules", min_utility=500, min_confidence=0.1, consequent_items=[3, 14]),
     call("utility_itemsets", top_k=200),
     call("utility_rules", "fuzzy", min_utility=1100, min_confidence=0.3),
     call("graded_concepts", "small"),

@@ -37,9 +37,15 @@ def test_the_rows_are_those_of_one_machine(con, hurried, query):
     assert len(workers.batch_times) > 3
 
 
-@pytest.mark.parametrize("function", ["frequent_itemsets", "closed_itemsets", "maximal_itemsets", "association_rules"])
-def test_a_long_task_falls_into_deeper_ones(con, hurried, function):
-    query = call(function, "wide", min_count=17)
+@pytest.mark.parametrize(
+    "query",
+    [
+        *(call(f"{kind}_itemsets", "wide", min_count=17) for kind in ("frequent", "closed", "maximal")),
+        call("association_rules", "wide", min_count=17, min_confidence=0.6),
+        call("utility_itemsets", "wide", min_utility=100, min_transactions=17),
+    ],
+)
+def test_a_long_task_falls_into_deeper_ones(con, hurried, query):
     expected, workers = rows_of(con, query), Simulation(2)
     with searching_on(con, workers):
         assert rows_of(con, query) == expected

@@ -88,5 +88,5 @@ class Host:
             # The branches of a top-k search's node depend on the bar, so another process could not find them again.
             if not part.is_ranked:
                 desk.deadline = max(deadline, start + _LEAST_YIELD * (time.monotonic() - start))
-            following = node.prepare(desk.work)(node.branches + stride.branches.start, stride.branches.step)
-        return stride.rest(following) if following else []
+            node.prepare(desk.work)(node.branches + stride.branches.start, stride.branches.step)
+            return stride.rest(desk.left)

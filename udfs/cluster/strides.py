@@ -20,10 +20,10 @@ class Stride(NamedTuple):
         parts = min(most, len(self.branches))
         return [Stride(self.path, self.branches[first::parts]) for first in range(parts)]
 
-    def rest(self, following: list[int]) -> list["Stride"]:
-        """What is left once its task has paused with this answer."""
+    def rest(self, left: list[int]) -> list["Stride"]:
+        """What is left of it, given what its task told `leave`."""
         path, step, levels = self.path, self.branches.step, []
-        for begun in (-1 - count for count in following):
+        for begun in (-1 - count for count in reversed(left)):
             if branches := range(begun + step, 0, step):
                 levels.append(Stride(path, branches))
             path, step = (*path, begun), 1

@@ -33,11 +33,12 @@ class Desk:
         self.scratch: list[np.ndarray] = []
         self.size = 0  # The most scratch memory that kernels may have touched.
         self.deadline = math.inf  # From then on, a task that can pause is asked to.
+        self.left: list[int] = []  # What it then tells `leave`.
         self.results = _NO_RESULTS
         self._serve: Serve = _refuse
 
     def open(self, results: Results, serve: Serve) -> None:
-        self.results, self._serve = results, serve
+        self.results, self._serve, self.left = results, serve, []
         self.work.fuel, self.work.scratch_used, self.work.is_late = FUEL, 0, False
         results.attach(self.work)
 

@@ -16,7 +16,7 @@ from sqlmine.udfs.core.errors import MiningError, Stopped
 from sqlmine.udfs.core.request import Request
 from sqlmine.udfs.core.results import Results
 from sqlmine.udfs.core.tasks import TASKS_PER_THREAD, Cluster, Plan, Root, Task
-from sqlmine.udfs.core.workspace import CHECK_IN, EXPECT_ROWS, FUEL, GROW_SCRATCH, NEW_BLOCK, Workspace
+from sqlmine.udfs.core.workspace import CHECK_IN, EXPECT_ROWS, FUEL, GROW_SCRATCH, LEAVE, NEW_BLOCK, Workspace
 from sqlmine.udfs.status import Progress
 
 
@@ -173,6 +173,8 @@ class Runner:
                 results.renew_block(work, amount)
             elif request == EXPECT_ROWS:
                 results.expect(amount)
+            elif request == LEAVE:
+                desk.left.append(amount)
             elif request == GROW_SCRATCH:
                 self._budget.check(amount - work.scratch_size)
                 desk.grow(amount)

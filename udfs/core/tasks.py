@@ -9,8 +9,7 @@ from sqlmine.udfs.core.results import Results
 from sqlmine.udfs.core.workspace import Workspace
 
 # Searches the branches `first`, `first + step` and so on. Tasks share nothing that changes.
-# One that pauses returns, for each node from its root down, how many branches follow the last that it began.
-Task = Callable[[int, int], list[int] | None]
+Task = Callable[[int, int], None]
 
 TASKS_PER_THREAD = 64
 

@@ -12,7 +12,7 @@ from sqlmine.udfs.native.spans import Bytes, Floats, Int32s, Int64s, Span, SpanT
 from sqlmine.udfs.native.structs import Struct, numba_type
 
 # What a kernel can ask of the runner.
-CHECK_IN, GROW_SCRATCH, NEW_BLOCK, EXPECT_ROWS = range(4)
+CHECK_IN, GROW_SCRATCH, NEW_BLOCK, EXPECT_ROWS, LEAVE = range(5)
 
 # Steps of work between check-ins: a few milliseconds.
 FUEL = 4_000_000
@@ -33,7 +33,7 @@ Ranks = Annotated[Span[Rank], SpanType(numba_type(Rank))]
 class Workspace(Struct):
     runner: int
     fuel: int
-    is_late: bool  # Asks a task that can pause to do so. See tasks.py.
+    is_late: bool  # Asks a task that can pause to do so, with `leave`.
 
     # A stack. Save `scratch_used` and set it back to free everything taken since.
     scratch_address: int
@@ -71,6 +71,12 @@ def spend(work: Workspace, steps: int) -> None:
     work.fuel -= steps
     if work.fuel < 0:
         ask(work, CHECK_IN, 0)
+
+
+@inlined
+def leave(work: Workspace, branches: int) -> None:
+    """A task that pauses tells, for each node from the deepest up, how many branches follow the last that it began."""
+    ask(work, LEAVE, branches)
 
 
 @inlined

@@ -120,8 +120,6 @@ class Search(Struct):
     # The root, once it has been opened.
     opened: Node
     opened_branches: int
-    # Once it has paused: for each node from the deepest up, how many branches follow the last that it began.
-    following: Int32s
 
 
 new_entries: Callable[[Workspace, int], Entries] = span_allocator(Entries)

@@ -28,7 +28,7 @@ def _open(new_search: Callable[[Workspace], Search], first: Search, parent: Node
 
     return Root(
         first.opened_branches,
-        prepare=lambda work: partial(_run, search_on(work), node),
+        prepare=lambda work: partial(explore, search_on(work), node),
         descend=lambda work, branch: _open(new_search, search_on(work), node, branch),
     )
 
@@ -39,11 +39,5 @@ def _new_search(places: int, settings: dict[str, Any], work: Workspace) -> Searc
         totals=np.zeros(places, np.int64),
         touched=np.zeros(places, np.uint8),
         batch=new_batch(places),
-        following=np.empty(places, np.int32),
         **settings,
     )
-
-
-def _run(search: Search, node: Node, first: int, step: int) -> list[int] | None:
-    depth = explore(search, node, first, step)
-    return np.asarray(search.following[:depth])[::-1].tolist() if depth else None

@@ -1,7 +1,7 @@
 """The depth-first search. It keeps no store of results, so its tasks share nothing but the root."""
 
 from sqlmine.udfs.core.rows import may_reach_bar
-from sqlmine.udfs.core.workspace import Workspace, new_int64s, spend
+from sqlmine.udfs.core.workspace import Workspace, leave, new_int64s, spend
 from sqlmine.udfs.itemsets import (
     bits,
     columns,
@@ -198,22 +198,11 @@ def _is_worth_branching(search: Search, parent: Node, branch: int) -> bool:
     return report_itemsets.is_worth_branching(search, parent, branch)
 
 
-@kernel
-def _pause(search: Search, node: Node, top: Node, top_branch: int) -> int:
-    depth = 0
-    while node is not top:
-        search.following[depth] = node.candidates - node.next_branch
-        node, depth = node.parent, depth + 1
-    search.following[depth] = top.candidates - top_branch - 1
-    return depth + 1
-
-
 @entry_point
-def explore(search: Search, top: Node, first: int, step: int) -> int:
+def explore(search: Search, top: Node, first: int, step: int) -> None:
     """Searches below the branches `first`, `first + step` and so on of `top`, which it leaves unchanged.
 
     With a step of 0 it only opens that one child, and leaves it in `search.opened` if it has branches.
-    Returns 0, or if it has paused, how much of `search.following` it has filled.
     """
     work, parent, top_branch = search.work, top, top.next_branch + first
     while not work.is_late:
@@ -225,7 +214,7 @@ def explore(search: Search, top: Node, first: int, step: int) -> int:
             parent.next_branch = branch + 1
         if branch >= parent.candidates:
             if parent is top:
-                return 0
+                return
             work.scratch_used, parent = parent.scratch_mark, parent.parent
         elif _is_worth_branching(search, parent, branch):
             mark = work.scratch_used
@@ -234,7 +223,10 @@ def explore(search: Search, top: Node, first: int, step: int) -> int:
                 work.scratch_used = mark
             elif step == 0:
                 search.opened, search.opened_branches = node, node.candidates - node.next_branch
-                return 0
+                return
             else:
                 node.parent, node.scratch_mark, parent = parent, mark, node
-    return _pause(search, parent, top, top_branch - step)
+    while parent is not top:
+        leave(work, parent.candidates - parent.next_branch)
+        parent = parent.parent
+    leave(work, top.candidates - (top_branch - step) - 1)

@@ -117,6 +117,7 @@ class Search(Struct):
     root: Node
     root_reach: Reach
     has_root_reach: bool
+    root_branches: int
 
 
 new_node: Callable[[Workspace], Node] = struct_allocator(Node)

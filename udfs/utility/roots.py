@@ -1,11 +1,12 @@
-"""The root of a utility search, as tasks."""
+"""The nodes of a utility search as roots of tasks."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from sqlmine.udfs.core.tasks import Root, Task
+from sqlmine.udfs.core.tasks import Root
 from sqlmine.udfs.core.workspace import Workspace
 from sqlmine.udfs.utility.nodes import WORD, Node, Search
 from sqlmine.udfs.utility.rules import Rules
@@ -17,12 +18,19 @@ def open_baskets(work: Workspace, data: tuple[Node, Rules], is_live: np.ndarray,
     node, rules = data
     new_search = partial(_new_search, len(is_live) + WORD, rules=rules, **settings)
     first = new_search(work=work)
-    branches = open_root(first, Ground(node=node, is_live=is_live.astype(np.uint8)), int(is_live.sum()))
+    first.root_branches = open_root(first, Ground(node=node, is_live=is_live.astype(np.uint8)), int(is_live.sum()))
+    return _as_root(new_search, first)
 
-    def prepare(thread: Workspace) -> Task:
-        return partial(explore, new_search(work=thread, root=first.root))
 
-    return Root(branches, prepare)
+def _as_root(new_search: Callable[..., Search], opened: Search) -> Root:
+    def descend(work: Workspace, branch: int) -> Root:
+        search = new_search(work=work, root=opened.root)
+        explore(search, branch, 0)
+        return _as_root(new_search, search)
+
+    return Root(
+        opened.root_branches, lambda work: partial(explore, new_search(work=work, root=opened.root)), descend=descend
+    )
 
 
 def _new_search(places: int, **fields: Any) -> Search:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from sqlmine.udfs.core.sorting import sort
-from sqlmine.udfs.core.workspace import Workspace, new_int64s, spend, struct_allocator
+from sqlmine.udfs.core.workspace import Workspace, leave, new_int64s, spend, struct_allocator
 from sqlmine.udfs.native.compiler import entry_point, inlined, kernel
 from sqlmine.udfs.native.spans import Bytes
 from sqlmine.udfs.native.structs import Struct
@@ -115,11 +115,14 @@ def _open(search: Search, visit: _Visit, column: int, node: Node) -> bool:
 
 
 @inlined
-def _search_branch(search: Search, branch: int) -> None:
+def _search_branch(search: Search, branch: int, only_opens: bool) -> None:
     work, top = search.work, _new_visit(search.work)
     top.node, top.reach, top.branch, top.stop = search.root, search.root_reach, branch, branch + 1
     visit = top
     while visit is not top or visit.branch < visit.stop:
+        if work.is_late and visit is not top:
+            leave(work, visit.stop - visit.branch)
+            visit.branch = visit.stop
         if visit.branch == visit.stop:
             work.scratch_used, visit = visit.scratch_mark, visit.above
             continue
@@ -129,6 +132,9 @@ def _search_branch(search: Search, branch: int) -> None:
         if not _open(search, visit, column, node):
             work.scratch_used = mark
             continue
+        if only_opens:
+            search.root, search.has_root_reach, search.root_branches = node, False, len(node.candidates)
+            return
         below = _new_visit(work)
         below.above, below.node, below.scratch_mark, below.branch, below.stop = (
             visit,
@@ -144,10 +150,14 @@ def _search_branch(search: Search, branch: int) -> None:
 
 @entry_point
 def explore(search: Search, first: int, step: int) -> None:
-    """Searches the root's branches `first`, `first + step` and so on. It leaves the root unchanged."""
+    """Searches the root's branches `first`, `first + step` and so on. It leaves the root unchanged.
+
+    With a step of 0 it only opens that one child, which becomes `search.root`.
+    """
     root = search.root
-    for branch in range(first, len(root.candidates), step):
-        if search.rules.is_targeted and search.kinds[root.items[root.candidates[branch]]] != TARGET:
+    must_be_target = search.rules.is_targeted and len(root.members) == 0
+    for branch in range(first, len(root.candidates), max(step, 1)):
+        if must_be_target and search.kinds[root.items[root.candidates[branch]]] != TARGET:
             continue
         if root.is_tree:
             before = trees.mask_of(root.free) | trees.mask_of(root.candidates[:branch])
@@ -155,7 +165,12 @@ def explore(search: Search, first: int, step: int) -> None:
                 search.root_reach, search.has_root_reach = trees.start_reach(search, root), True
             trees.open_columns(root, search.root_reach, before)
         mark = search.work.scratch_used
-        _search_branch(search, branch)
+        _search_branch(search, branch, step == 0)
+        if step == 0:
+            return
+        if search.work.is_late:
+            leave(search.work, len(root.candidates) - branch - 1)
+            return
         search.work.scratch_used = mark
 
 
