@@ -1,5 +1,7 @@
 """Which transactions hold each item, as bitmaps that leave out their empty words."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from sqlmine.udfs.core.baskets import Baskets
@@ -41,10 +43,11 @@ def _fill(baskets: Baskets, holders: Holders) -> None:
                 holders.degree_ends[item] += 1
 
 
-def index_holders(baskets: Baskets, counts: np.ndarray) -> Holders:
-    """`counts` gives each item's number of lines."""
+def index_holders(baskets: Baskets, counts: np.ndarray, keep: Callable[[int], None]) -> Holders:
+    """`counts` gives each item's number of lines. `keep` is told how many bytes this is about to take."""
     room = np.minimum(counts, baskets.total // 64 + 1) + 1
     starts, entries, is_fuzzy = np.cumsum(room) - room, int(room.sum()), baskets.scale > 1
+    keep(12 * entries + 4 * (entries + len(baskets.items)) * is_fuzzy)
     holders = Holders(
         starts=starts,
         ends=starts.copy(),

@@ -60,7 +60,7 @@ class _Miner:
         self._kinds = np.where(self._earnings > 0, GAIN, LOSS).astype(np.uint8)
         attributes = request.for_each_item("attributes", baskets.keys)
         self._attributes = _shared_only(np.zeros_like(lines) if attributes is None else attributes)
-        self._rules = _rules(request, baskets, census) if self._finds_rules else Rules()
+        self._rules = _rules(request, baskets, census, runner) if self._finds_rules else Rules()
         if self._rules.is_targeted:
             self._kinds[np.asarray(self._rules.may_follow) != 0] = TARGET
         if not self._finds_rules:
@@ -109,9 +109,9 @@ class _Miner:
         }
 
 
-def _rules(request: Request, baskets: Baskets, census: Census) -> Rules:
+def _rules(request: Request, baskets: Baskets, census: Census, runner: Runner) -> Rules:
     counts, items, slack = np.asarray(census.lines), np.asarray(baskets.items), Fraction()
-    holders = index_holders(baskets, counts)
+    holders = index_holders(baskets, counts, runner.keep)
     if baskets.scale > 1:
         baskets.count_scale = product_scale(baskets)
         slack = SLACK
