@@ -8,7 +8,7 @@
 
 __sqlmine_nodes AS MATERIALIZED {{ nodes() }},
 
-__sqlmine_keyed_nodes AS (
+__sqlmine_keyed_nodes AS MATERIALIZED (
     SELECT name AS item, attribute, last_attribute, node AS key
     FROM __sqlmine_nodes LEFT JOIN __sqlmine_items ON item = CASE WHEN is_leaf THEN leaves[1] END
 ),
@@ -21,9 +21,8 @@ __sqlmine_tree AS (
         '{{ parameter.name }}', CASE WHEN {{ parameter.name }} IS NOT NULL THEN {{ named_nodes(function, parameter.name) }} END,
         {% endfor %}
         'lineages', (
-            SELECT list(lineage ORDER BY key)
+            SELECT list(lineage ORDER BY item ASC)
             FROM (SELECT item, list(node) AS lineage FROM (SELECT node, unnest(leaves) AS item FROM __sqlmine_nodes) GROUP BY item)
-            JOIN __sqlmine_items USING (item)
         ),
         'first_leaves', list(first_leaf ORDER BY node),
         'last_leaves', list(last_leaf ORDER BY node)

@@ -55,14 +55,16 @@ __sqlmine_levels AS MATERIALIZED (
 ),
 
 __sqlmine_listed AS MATERIALIZED (
-    SELECT DISTINCT
+    SELECT
         {{ as_name("item") }} AS name,
-        list_transform(places, lambda __place: coalesce(cells[__place], '(unknown)')) AS categories
+        min(list_transform(places, lambda __place: coalesce(cells[__place], '(unknown)'))) AS categories,
+        max(list_transform(places, lambda __place: coalesce(cells[__place], '(unknown)'))) AS last_categories
     FROM (
         SELECT {{ named_column("item_col") }} AS item, [UNPACK(COLUMNS(*)::VARCHAR)] AS cells
         FROM {{ with_absent("__sqlmine_taxonomy") }}
     ), __sqlmine_levels
     WHERE item IS NOT NULL
+    GROUP BY ALL
 ),
 
 __sqlmine_paths AS (
@@ -77,13 +79,8 @@ __sqlmine_paths AS (
             ELSE true
         END
         FROM (
-            SELECT list(clash) AS clashes
-            FROM (
-                SELECT concat('''', name, ''' (', string_agg('''' || array_to_string(categories, ' > ') || '''', ' and ' ORDER BY categories), ')') AS clash
-                FROM __sqlmine_listed
-                WHERE name IN (SELECT name FROM __sqlmine_listed GROUP BY name HAVING count(*) > 1)
-                GROUP BY name
-            )
+            SELECT list(concat('''', name, ''' (''', array_to_string(categories, ' > '), ''' and ''', array_to_string(last_categories, ' > '), ''')')) AS clashes
+            FROM __sqlmine_listed WHERE categories <> last_categories
         )
     )
 )
