@@ -24,4 +24,5 @@ SELECT
     END AS extent,
     CASE WHEN with_parents::BOOLEAN THEN found.parents END AS parents
 {% endif %}
-FROM __sqlmine_rows
+-- Else it would be cast again for every degree.
+FROM (SELECT * REPLACE (scale::DOUBLE AS scale) FROM __sqlmine_rows)

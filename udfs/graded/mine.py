@@ -45,7 +45,7 @@ def _search(request: Request, context: Context, runner: Runner, largest: int) ->
         branch_sizes = find_concepts(context, runner, results)
     else:
         branch_sizes = np.array([run_inclose(context, runner, results, request["algorithm"]).found])
-    number_concepts(results.written(), branch_sizes)
+    number_concepts(runner, results, branch_sizes)
     return results
 
 

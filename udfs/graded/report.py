@@ -1,9 +1,10 @@
 """Writes concepts as rows, and numbers them once the search is over."""
 
 import numpy as np
-import pyarrow as pa
 
+from sqlmine.udfs.core.results import Results
 from sqlmine.udfs.core.rows import HEADER_SIZE, put_number, start_row
+from sqlmine.udfs.core.runner import Runner
 from sqlmine.udfs.core.workspace import Workspace
 from sqlmine.udfs.graded.context import Context, Labels
 from sqlmine.udfs.native.compiler import entry_point, inlined
@@ -97,10 +98,14 @@ def _renumber(block: _Block) -> None:
             at += 2 * number_width
 
 
-def number_concepts(blocks: list[pa.Array], branch_sizes: np.ndarray) -> None:
+def number_concepts(runner: Runner, results: Results, branch_sizes: np.ndarray) -> None:
     """Gives ids from 1, branch by branch, so that they do not depend on which thread searched which."""
-    first_ids = np.cumsum(branch_sizes) - branch_sizes + 1
-    for block in blocks:
-        _, starts, data = block.buffers()
-        blob_starts = np.frombuffer(starts, np.int32)[: len(block) + 1]
-        _renumber(_Block(data=np.frombuffer(data, np.uint8), blob_starts=blob_starts, first_ids=first_ids))
+    first_ids, blocks = np.cumsum(branch_sizes) - branch_sizes + 1, results.written()
+
+    def renumber(first: int, step: int) -> None:
+        for block in blocks[first::step]:
+            _, starts, data = block.buffers()
+            blob_starts = np.frombuffer(starts, np.int32)[: len(block) + 1]
+            _renumber(_Block(data=np.frombuffer(data, np.uint8), blob_starts=blob_starts, first_ids=first_ids))
+
+    runner.run(results, len(blocks), lambda _: renumber)
