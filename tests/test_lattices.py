@@ -180,6 +180,13 @@ def test_a_vast_lattice_stops_early(con, function):
 
 
 @pytest.mark.usefixtures("capped")
+def test_the_search_ends_soon_after_max_results_concepts(con):
+    """All 2**20 are within the limit on concepts and generators, which is over three times as high."""
+    load(con, all_but_one(20))
+    message = refusal(con, "FROM concept_lattice('t', min_count := 1, max_results := 100_000)")
+    assert "too large for max_results := 100000" in message
+
+
 def test_few_concepts_with_countless_generators_stop_early(con):
     load(con, [[20 * item + copy for item in basket for copy in range(20)] for basket in all_but_one(9)])
     assert "too large for max_results := 1000" in refusal(con, "FROM concept_lattice('t', max_results := 1000)")

@@ -106,6 +106,8 @@ class Search(Struct):
     rivalry: Int32s
     # Empty, or a random word for each item, which makes a closed search report generators: see report_generators.py.
     signatures: Int64s
+    concepts: int  # How many such a search has found,
+    concepts_left: Int64s  # and one number that all threads count down. A lost update only delays the failure.
     # With a taxonomy, each item's range of leaves. Items whose ranges overlap are kin, and are not put together either.
     first_leaves: Int64s
     last_leaves: Int64s

@@ -6,13 +6,25 @@ sum of its items' signatures.
 """
 
 from sqlmine.udfs.core.rows import put_element, put_number, start_row
+from sqlmine.udfs.core.workspace import EXPECT_ROWS, ask
 from sqlmine.udfs.itemsets.nodes import Node, Search
 from sqlmine.udfs.itemsets.report_itemsets import take_certain_candidates
-from sqlmine.udfs.native.compiler import kernel
+from sqlmine.udfs.native.compiler import inlined, kernel
 from sqlmine.udfs.shapes import Shape
 
 # Items are indices, not keys. Where the path does not own its closure, `intent` is empty and `count` is 0.
 PATHS = Shape("paths", ("generator", "intent"), ("count", "signature"))
+_CONCEPTS_AT_A_TIME = 1 << 16
+_TOO_MANY = 1 << 62
+
+
+@inlined
+def _count_concept(search: Search) -> None:
+    search.concepts += 1
+    if search.concepts % _CONCEPTS_AT_A_TIME == 0:
+        search.concepts_left[0] -= _CONCEPTS_AT_A_TIME
+        if search.concepts_left[0] < -_CONCEPTS_AT_A_TIME:  # A cluster visits a few nodes twice.
+            ask(search.work, EXPECT_ROWS, _TOO_MANY)
 
 
 @kernel
@@ -22,6 +34,8 @@ def visit(search: Search, node: Node) -> bool:
         signature += signatures[entry.item] * (entry.frequency == node.count)
         is_owner &= entry.frequency != node.count
     node.optional = take_certain_candidates(search, node, node.optional)
+    if is_owner:
+        _count_concept(search)
     path, implied = node.members, node.optional
     length = len(path) + len(implied) if is_owner else 0
     start_row(work, len(path) + length + 2, 2)

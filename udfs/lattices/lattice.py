@@ -185,13 +185,24 @@ def threshold(request: Request, baskets: Baskets, miner: Miner) -> int:
 
 
 @contextmanager
-def building(request: Request, runner: Runner, miner: Miner, min_count: int) -> Iterator[Lattice]:
-    """The lattice, which counts against the memory limit for as long as the block lasts."""
+def building(request: Request, runner: Runner, miner: Miner, min_count: int, most_concepts: int) -> Iterator[Lattice]:
+    """The lattice, which counts against the memory limit for as long as the block lasts.
+
+    The search gives up soon after `most_concepts`.
+    """
     items = len(miner.counts)
     for seed in count():
         signatures = draw_signatures(seed, items)
         found = Results(items, _WORD.max, min(search_limit(request), _NUMBER_MASK), too_large(request))
-        miner.search(found, goal=CLOSED, signatures=signatures, min_count=min_count, max_length=_WORD.max)
+        concepts_left = np.array([min(most_concepts, _NUMBER_MASK)])
+        miner.search(
+            found,
+            goal=CLOSED,
+            concepts_left=concepts_left,
+            signatures=signatures,
+            min_count=min_count,
+            max_length=_WORD.max,
+        )
         with runner.holding(found.unpacked_size(PATHS) + _INDEX_BYTES_PER_PATH * found.rows):
             lattice = _numbered(unpack_blobs(PATHS, found.written())[0], signatures)
             del found

@@ -14,7 +14,7 @@ from sqlmine.udfs.core.workspace import Workspace
 from sqlmine.udfs.itemsets.miner import Miner
 from sqlmine.udfs.lattices.faces import new_links
 from sqlmine.udfs.lattices.lattice import NONE, building, for_all_paths, threshold
-from sqlmine.udfs.lattices.limits import too_many
+from sqlmine.udfs.lattices.limits import search_limit, too_many
 from sqlmine.udfs.lattices.report_basis import LINKS, Basis, report_basis, report_links
 
 _REMEDY = "Ask for fewer with a higher min_support, min_count or min_confidence, or raise max_results."
@@ -27,7 +27,7 @@ def mine(request: Request, baskets: Baskets, runner: Runner) -> list[pa.Array]:
     if min_count > baskets.total * baskets.scale:
         return []
     results = miner.new_results(request.max_results, too_many(request, "rules", _REMEDY))
-    with building(request, runner, miner, min_count) as lattice:
+    with building(request, runner, miner, min_count, search_limit(request)) as lattice:
         concepts, items = len(lattice.counts), len(baskets.keys)
         linked = Results(np.iinfo(np.int32).max, concepts, concepts, "")
         for_all_paths(runner, linked, lattice, lambda work: partial(report_links, new_links(work, lattice)))

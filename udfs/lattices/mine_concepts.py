@@ -33,7 +33,7 @@ def mine(request: Request, baskets: Baskets, runner: Runner) -> list[pa.Array]:
     generators = Results(len(is_present), 0, search_limit(request), too_large(request))
     if _reaches_count_0(request, 0) and not request.has("top_concepts"):
         generators.expect(fewest_generators(baskets, int(np.count_nonzero(miner.counts))))
-    with building(request, runner, miner, min_count) as lattice:
+    with building(request, runner, miner, min_count, request.max_results) as lattice:
         concepts, with_extent = len(lattice.counts), request.flag("with_extent")
         has_bottom = (
             _reaches_count_0(request, concepts) and np.diff(np.asarray(baskets.starts)).max() < is_present.sum()
