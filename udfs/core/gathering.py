@@ -155,7 +155,7 @@ def _place_run(lines: _Lines, index: int, baskets: Baskets, is_plain: bool) -> N
         if not is_plain and degrees.width:
             baskets.degrees[at] = min(max(value_at(data, degrees, line), 0), _DEGREE_SCALE)
         if not is_plain and utilities.width:
-            baskets.utilities[at] = value_at(data, utilities, line)
+            baskets.utilities[at] = max(value_at(data, utilities, line), -_LARGEST)  # So that abs cannot overflow.
 
 
 @entry_point

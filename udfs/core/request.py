@@ -96,6 +96,10 @@ class Request:
             raise _misfit(name)
         return self[name][places]
 
+    def check_utilities(self, lines_have_them: bool) -> None:
+        if lines_have_them != FUNCTIONS[self.function].takes("utility_col"):
+            raise _misfit("utilities")
+
     def group_edges(self, baskets: int) -> np.ndarray:
         """The basket at which each group starts, followed by the number of baskets."""
         sizes = self["group_sizes"]
