@@ -1,0 +1,1 @@
+"""Seeded fuzzers of the readers and the UDFs. docs/architecture.md says how to run them."""
