@@ -9,14 +9,15 @@ _REDRAW_SECONDS = 0.2
 _CLEAR_LINE = "\r\x1b[K"
 
 
-def _show(text: str) -> None:
+def redraw(text: str) -> None:
+    """Puts the text in place of the terminal's current line."""
     if sys.stderr is not None and sys.stderr.isatty():
         print(_CLEAR_LINE + text, end="", file=sys.stderr, flush=True)
 
 
 @cache
 def announce_compiling() -> None:
-    _show("sqlmine is compiling its kernels. This happens once, and takes up to 20 seconds.\n")
+    redraw("sqlmine is compiling its kernels. This happens once, and takes up to 20 seconds.\n")
 
 
 class Progress:
@@ -31,8 +32,8 @@ class Progress:
         if time.monotonic() >= self._next_draw:
             self._next_draw = time.monotonic() + _REDRAW_SECONDS
             self._drawn = True
-            _show(f"{self._label}: {done} of {tasks} branches searched, {rows:,} rows found")
+            redraw(f"{self._label}: {done} of {tasks} branches searched, {rows:,} rows found")
 
     def close(self) -> None:
         if self._drawn:
-            _show("")
+            redraw("")

@@ -8,7 +8,7 @@ from typing import TextIO
 
 import click
 
-_CLEAR_LINE = "\r\x1b[K"
+from sqlmine.udfs.status import redraw
 
 
 def printable(text: str) -> str:
@@ -55,13 +55,8 @@ def show_text(text: str) -> None:
 @contextmanager
 def activity(text: str) -> Iterator[None]:
     """Tell a terminal what is under way, on a line that is wiped afterwards."""
-    _redraw(printable(text) + "...")
+    redraw(printable(text) + "...")
     try:
         yield
     finally:
-        _redraw("")
-
-
-def _redraw(text: str) -> None:
-    if sys.stderr.isatty():
-        click.echo(_CLEAR_LINE + text, err=True, nl=False)
+        redraw("")
