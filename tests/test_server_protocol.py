@@ -79,6 +79,21 @@ def test_a_large_result_keeps_its_order(client):
     assert rows == [(number, [str(number)]) for number in reversed(range(50000))]
 
 
+@pytest.mark.parametrize(
+    ("script", "zone"),
+    [
+        ("SET TIME ZONE 'Asia/Tokyo'; RESET ALL", "UTC"),
+        ("SET TIME ZONE 'Asia/Tokyo'; DISCARD ALL", "UTC"),
+        ("BEGIN; SET LOCAL TIME ZONE 'Asia/Tokyo'; COMMIT", "UTC"),
+        ("BEGIN; SET LOCAL TIME ZONE 'Asia/Tokyo'; SET TIME ZONE 'Europe/Oslo'; COMMIT", "Europe/Oslo"),
+    ],
+)
+def test_the_client_hears_of_each_change_of_time_zone(server, script, zone):
+    with server.connect() as con:
+        con.execute(script)
+        assert con.info.parameter_status("TimeZone") == con.execute("SHOW TimeZone").fetchone()[0] == zone
+
+
 def test_several_statements_and_none(client):
     cursor = client.execute("SELECT ';'; -- ;\n SELECT $x$;$x$ WHERE false;")
     assert (cursor.fetchall(), cursor.nextset(), cursor.fetchall()) == ([(";",)], True, [])

@@ -119,6 +119,7 @@ class Connection(connection.Connection):
         plan = portal.plan
         if isinstance(plan, Command):
             plan.run()
+            self._session.report_time_zone()
             self.stream.write(
                 messages.make_command_complete(plan.tag) if plan.tag else messages.make_empty_query_response()
             )

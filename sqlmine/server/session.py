@@ -43,6 +43,7 @@ class Session:
         self._database, self._connection = database, connection
         self._settings = Settings(connection.pid, connection.startup_params)
         self._after_transaction: dict[str, str] = {}
+        self._reported_zone: str | None = None
 
     async def plan(self, sql: str) -> Command | Query:
         if command := self._ending_a_failure(sql):
@@ -95,12 +96,15 @@ class Session:
             return
         if is_local:
             self._after_transaction.setdefault(name, self._settings.values[name])
+        else:
+            self._after_transaction.pop(name, None)
         self._settings.set(name, text)
-        if name == "timezone":
-            self.report_time_zone()
 
     def report_time_zone(self) -> None:
-        self._connection.stream.write(messages.make_parameter_status("TimeZone", self._settings.values["timezone"]))
+        """Tells the client of any change, since it shows binary timestamps in the zone that it last heard of."""
+        if (zone := self._settings.values["timezone"]) != self._reported_zone:
+            self._reported_zone = zone
+            self._connection.stream.write(messages.make_parameter_status("TimeZone", zone))
 
     def _begin(self) -> None:
         self._connection.tx_status = b"T"
