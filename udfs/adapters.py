@@ -52,13 +52,21 @@ def _mine_row(text: pa.Scalar, packs: pa.ListScalar, labels: pa.ListScalar, is_n
 
 def _result(error: str | None, groups: list[Mined]) -> pa.Array:
     """Each list has an entry for each blob."""
-    # Views join the blocks into one array without copying them.
-    blocks = [block.cast(pa.binary_view()) for group in groups for block in group.blobs]
+    blocks = [_as_views(block) for group in groups for block in group.blobs]
     blobs = pa.concat_arrays(blocks or [pa.nulls(0, pa.binary_view())])
     facts = np.array([(group.total, group.count_scale, key) for key, group in enumerate(groups, 1)], np.int64)
     columns = facts.reshape(-1, 3).repeat([sum(map(len, group.blobs)) for group in groups], axis=0).T
     lists = [pa.ListArray.from_arrays([0, len(blobs)], values) for values in (*map(pa.array, columns), blobs)]
     return pa.StructArray.from_arrays([pa.array([error], pa.string()), *lists], _FIELDS)
+
+
+def _as_views(block: pa.Array) -> pa.Array:
+    """Views join blocks into one array without copying them."""
+    views = block.cast(pa.binary_view())
+    validity, *buffers = views.buffers()
+    # Where all blobs are short, pyarrow before 25 leaves a null buffer, and crashes as it hands that to DuckDB.
+    buffers = [buffer for buffer in buffers if buffer is not None]
+    return pa.Array.from_buffers(views.type, len(views), [validity, *buffers], offset=views.offset)
 
 
 def unpack(shape: Shape, blobs: pa.ChunkedArray) -> pa.Array:
