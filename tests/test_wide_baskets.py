@@ -1,6 +1,13 @@
-"""A few baskets of very many items, on which a search that took the square of their length would not end."""
+"""Baskets of very many items, which the search has short cuts for."""
 
-from tests.helpers import itemsets
+import random
+from collections import Counter
+from itertools import combinations
+
+import pytest
+
+from tests.helpers import itemsets, load
+from tests.twins import itemsets as twin
 
 WIDTH = 200_000
 
@@ -25,3 +32,28 @@ def test_a_first_look_among_items_that_tie(con):
     found = itemsets(con)
     assert len(found) == 1000
     assert {(len(items), items[0] % 8, count) for items, count in found.items()} == {(1, 7, 3)}
+
+
+def test_many_items_in_the_same_baskets(con):
+    baskets = [[kind for kind in range(4) if random.Random(4 * tid + kind).random() < 0.6] for tid in range(150)]
+    load(con, [[4 * copy + kind for kind in basket for copy in range(500)] for basket in baskets])
+    expected = {
+        tuple(item for item in range(2000) if item % 4 in kinds): count
+        for kinds, count in twin.closed(twin.frequent(baskets, 2)).items()
+    }
+    assert itemsets(con, "closed_itemsets", min_count=2) == expected
+
+
+@pytest.mark.parametrize(("copies", "min_count"), [(1, 2), (2, 3)])
+def test_one_giant_basket_among_small_ones(con, copies, min_count):
+    rng = random.Random(copies)
+    small = [rng.sample(range(3300), 3) for _ in range(4000)] + [[1, 2, item] for item in range(2950, 3050)]
+    giant, counts = set(range(3000)), Counter()
+    for basket in small:
+        counts.update(items for size in (1, 2, 3) for items in combinations(sorted(basket), size))
+    counts = {items: count + copies * giant.issuperset(items) for items, count in counts.items()}
+    counts = {items: count for items, count in counts.items() if count >= min_count}
+    load(con, small[:2000] + [sorted(giant)] * copies + small[2000:])
+    assert itemsets(con, min_count=min_count) == counts
+    assert itemsets(con, "closed_itemsets", min_count=min_count) == twin.closed(counts)
+    assert itemsets(con, "maximal_itemsets", min_count=min_count) == twin.maximal(counts)

@@ -30,16 +30,6 @@ def tally(search: Search, parent: Node, branch: int, scope: int, node: Node) -> 
 
 
 @inlined
-def is_owned_elsewhere(parent: Node, branch: int) -> bool:
-    """Whether an item that the branch excludes is in all its rows. Among many items, one is usually soon found."""
-    extent = parent.live[branch].slot
-    for entry in parent.live[branch + 1 :]:  # noqa: SIM110
-        if entry.slot & extent == extent:
-            return True
-    return False
-
-
-@inlined
 def count_together(node: Node, leading: int) -> int:
     extent = -1
     for entry in node.live[:leading]:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from sqlmine.udfs.core.baskets import Baskets
+from sqlmine.udfs.itemsets.giant_row import NO_ROW
 from sqlmine.udfs.itemsets.lists import END
 from sqlmine.udfs.itemsets.nodes import FUZZY_LISTS, LISTS, NO_ITEM, Node
 from sqlmine.udfs.native.compiler import entry_point
@@ -69,6 +70,7 @@ def lay_ground(baskets: Baskets, is_used: np.ndarray) -> tuple[Node, np.ndarray]
         live=live,
         candidates=items + 1,
         next_branch=items,
+        giant=NO_ROW,
         cells=np.empty(len(baskets.items) + rows + 2 * STRIDE, np.int32),
         occurrences=np.empty(rows, np.int32),
         list_starts=np.zeros(items + 1, np.int32),

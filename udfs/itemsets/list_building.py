@@ -2,6 +2,7 @@
 
 from sqlmine.udfs.core.hashing import scramble, table_bits, table_slot
 from sqlmine.udfs.core.workspace import Workspace, new_int32s, new_int64s, new_zeros
+from sqlmine.udfs.itemsets.giant_row import find_giant
 from sqlmine.udfs.itemsets.lists import END, gather, rows_with
 from sqlmine.udfs.itemsets.nodes import CLOSED, FREQUENT, LISTS, Batch, Node, Search
 from sqlmine.udfs.native.compiler import inlined, kernel
@@ -157,6 +158,7 @@ def project_to_lists(search: Search, parent: Node, branch: int, scope: int, node
     starts = _copy_rows(search, parent.cells, rows, scope, node)
     for entry in live:
         new_place[entry.slot] = 0
+    find_giant(search, starts, node)
     _index_rows(search.work, starts, node)
     if search.goal == FREQUENT:
         # A child then reads only the part of each row before its own item.

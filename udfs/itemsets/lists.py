@@ -4,6 +4,7 @@ import numpy as np
 
 from sqlmine.udfs.core.workspace import spend
 from sqlmine.udfs.itemsets.bits import bits_for_row
+from sqlmine.udfs.itemsets.giant_row import NO_ROW, add_giant_bits, bits_of_giant
 from sqlmine.udfs.itemsets.mask_rows import new_rows
 from sqlmine.udfs.itemsets.nodes import NO_ITEM, WORD, Batch, Entry, Node, Search
 from sqlmine.udfs.native.compiler import inlined, kernel
@@ -61,10 +62,11 @@ def gather(search: Search, cells: Int32s, rows: Int32s, scope: int) -> int:
 
 
 @inlined
-def _add_up_rows(search: Search, cells: Int32s, rows: Int32s, scope: int, as_bits: bool) -> None:
+def _add_up_rows(search: Search, parent: Node, rows: Int32s, scope: int, as_bits: bool) -> None:
     """Adds each row's weight, or its bits, to the totals of its places."""
     totals, touched, places, amounts = search.totals, search.touched, search.batch.places, search.batch.values
-    first_bit = size = 0
+    cells, giant, first_bit, size = parent.cells, parent.giant if as_bits else NO_ROW, 0, 0
+    giant_bits = 0 if giant == NO_ROW else bits_of_giant(parent, rows)
     is_crowded = scope <= _CROWDED * len(rows)
     for stride in range((scope + STRIDE - 1) >> STRIDE_BITS if is_crowded else 0):
         touched[stride] = 1
@@ -73,7 +75,7 @@ def _add_up_rows(search: Search, cells: Int32s, rows: Int32s, scope: int, as_bit
         weight = -cells[rows[row]]
         amount = bits_for_row(first_bit, weight) if as_bits else weight
         first_bit += weight
-        at, copied = rows[row] + 1, STRIDE
+        at, copied = rows[row] + 1, 0 if rows[row] == giant else STRIDE
         while copied == STRIDE:
             copied = copy_while_below(cells, at, scope, places, size)
             fill_stride(amounts, size, amount)
@@ -83,6 +85,8 @@ def _add_up_rows(search: Search, cells: Int32s, rows: Int32s, scope: int, as_bit
                 totals[places[i]] += amounts[i]
             for i in range(0 if is_crowded else size):
                 touched[places[i] >> STRIDE_BITS] = 1
+            if giant_bits:
+                add_giant_bits(search, parent, places[:size], giant_bits)
             spend(search.work, size)
             size = 0
 
@@ -133,7 +137,7 @@ def tally(search: Search, parent: Node, branch: int, scope: int, node: Node) -> 
     if parent.live[branch].item == NO_ITEM and node.count > WORD:
         _copy_frequencies(search, parent, scope)
     else:
-        _add_up_rows(search, parent.cells, rows_with(parent, branch), scope, node.count <= WORD)
+        _add_up_rows(search, parent, rows_with(parent, branch), scope, node.count <= WORD)
     collect_totals(search, parent, branch, scope, node, node.count <= WORD)
 
 

@@ -61,6 +61,8 @@ class Node(Struct):
     occurrences: Int32s
     list_starts: Int32s
     list_ends: Int32s
+    giant: int  # Where a very long row starts, if there is one: see giant_row.py.
+    in_giant: Int32s  # For each place.
 
     # FUZZY_LISTS: as LISTS, with each cell's degree, and for each occurrence the degree of its row in that child.
     cell_degrees: Int32s

@@ -15,6 +15,7 @@ from sqlmine.udfs.itemsets import (
     report_itemsets,
     report_rules,
 )
+from sqlmine.udfs.itemsets.look_ahead import look_ahead
 from sqlmine.udfs.itemsets.nodes import (
     BITS,
     COLUMNS,
@@ -36,6 +37,7 @@ from sqlmine.udfs.itemsets.nodes import (
     new_node,
 )
 from sqlmine.udfs.itemsets.ordering import sort_candidates
+from sqlmine.udfs.itemsets.ownership import is_clearly_owned
 from sqlmine.udfs.native.compiler import entry_point, inlined, kernel
 from sqlmine.udfs.native.spans import Int64s
 
@@ -128,37 +130,6 @@ def _finish_on_masks(search: Search, parent: Node, branch: int, scope: int, node
 
 
 @inlined
-def _count_together(search: Search, node: Node, leading: int) -> int:
-    """The transactions that hold all of the first candidates, or fewer."""
-    if node.layout == BITS:
-        return bits.count_together(node, leading)
-    if node.layout == MASKS:
-        return masks.count_together(node, leading)
-    if node.layout == LISTS:
-        return lists.count_together(node, leading, search.min_count)
-    return fuzzy_columns.count_together(search, node, leading) if node.layout == FUZZY_COLUMNS else 0
-
-
-@kernel
-def _look_ahead(search: Search, node: Node) -> int:
-    """The first branch that can hold a maximal set.
-
-    If the first candidates are frequent together, the last of them fits into every set of the branches before it.
-    """
-    fits, too_many = 1, node.candidates + 1
-    if len(search.rivalry):
-        for i in range(node.candidates - 1, -1, -1):
-            too_many = i + 1 if has_rivals(search, node.live[i].item) else too_many
-    while fits + 1 < too_many:
-        leading = min(2 * fits, (fits + too_many) // 2)
-        if _count_together(search, node, leading) >= search.min_count:
-            fits = leading
-        else:
-            too_many = leading
-    return fits - 1
-
-
-@inlined
 def _open(search: Search, parent: Node, branch: int, node: Node) -> bool:
     """Makes `node` this child of the parent and reports it. True if it has branches to search."""
     entry, scope = parent.live[branch], _scope(search, parent, branch)
@@ -182,7 +153,7 @@ def _open(search: Search, parent: Node, branch: int, node: Node) -> bool:
         sort_candidates(search.work, node, search.degrees.spare_bits)
     if search.goal != FREQUENT or len(node.members) + 1 < search.max_length:  # Else its children count nothing.
         _project(search, parent, branch, scope, node)
-    node.next_branch = _look_ahead(search, node) if search.goal == MAXIMAL else 0
+    node.next_branch = look_ahead(search, node) if search.goal == MAXIMAL else 0
     return True
 
 
@@ -192,8 +163,7 @@ def _is_worth_branching(search: Search, parent: Node, branch: int) -> bool:
         return True
     if search.goal == RULES:
         return report_rules.is_worth_branching(search, parent, branch)
-    is_pruned_by_bits = parent.layout == BITS and search.goal != FREQUENT and is_plain(search)
-    if is_pruned_by_bits and bits.is_owned_elsewhere(parent, branch):
+    if search.goal != FREQUENT and is_plain(search) and is_clearly_owned(parent, branch):
         return False
     return report_itemsets.is_worth_branching(search, parent, branch)
 
