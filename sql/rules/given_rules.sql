@@ -32,6 +32,7 @@ SELECT
         {% call refuse(function, "try_cast(" ~ side ~ " AS VARCHAR[]) IS NULL") %}
             'rules := ''', rules, ''' has the {{ side }} ', coalesce({{ side }}::VARCHAR, 'NULL'), '. Give a list of items, such as [tea, jam].'
         {% endcall %}
+        WHEN len({{ side }}::VARCHAR[]) = 1 AND ({{ side }}::VARCHAR[])[1] IS NOT NULL THEN {{ side }}::VARCHAR[]
         ELSE list_sort(list_distinct({{ side }}::VARCHAR[]))
     END AS {{ side }},
     {% endfor %}

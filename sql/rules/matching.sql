@@ -15,10 +15,8 @@ coalesce(bit_or(CASE WHEN {{ key }} <= {{ COMMON }} THEN 1::BIGINT << {{ key }} 
 coalesce(bit_or(CASE WHEN {{ key }} > {{ COMMON }} THEN 1::BIGINT << ({{ key }} % {{ COMMON + 1 }}) END), 0) AS others
 {%- endmacro %}
 
-{#- Reads __sqlmine_source, and __sqlmine_sets: `number`, and lists of text `required` and `negated`.
-    Defines __sqlmine_lines, __sqlmine_baskets, and __sqlmine_matches: `number`, `basket` and `degree`, in billionths.
-    The degree joins those of the required items and, if any are negated, what is left of 1 after joining theirs. -#}
-{% macro match_sets(function) -%}
+{#- Defines __sqlmine_lines: the distinct `tid, item` of __sqlmine_source, with `degree` in billionths. -#}
+{% macro lines(function) -%}
 __sqlmine_lines AS MATERIALIZED (
     SELECT tid, item, max(CASE WHEN {{ is_absent("degree") }} THEN 1000000000 ELSE {{ whole_degree(function, "degree") }} END) AS degree
     FROM (
@@ -27,8 +25,13 @@ __sqlmine_lines AS MATERIALIZED (
     )
     WHERE CASE WHEN {% call guard(function, "__sqlmine_source") %}{{ refuse_lists(function) }}{% endcall %} THEN tid IS NOT NULL END
     GROUP BY tid, item
-),
+)
+{%- endmacro %}
 
+{#- Reads __sqlmine_lines, and __sqlmine_sets: `number`, and lists of text `required` and `negated`.
+    Defines __sqlmine_baskets, and __sqlmine_matches: `number`, `basket` and `degree`, in billionths.
+    The degree joins those of the required items and, if any are negated, what is left of 1 after joining theirs. -#}
+{% macro match_sets() -%}
 __sqlmine_members AS MATERIALIZED (
     SELECT number, unnest(required) AS name, true AS is_required FROM __sqlmine_sets
     UNION ALL

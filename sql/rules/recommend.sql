@@ -1,7 +1,10 @@
 {% from "core/relations.sql" import relation %}
 {% from "rules/given_rules.sql" import sides %}
-{% from "rules/matching.sql" import match_sets %}
+{% from "rules/matching.sql" import lines, match_sets %}
+{% set most = "coalesce(try_cast(per_tid AS BIGINT), 2e18::BIGINT)" %}
 WITH __sqlmine_source AS NOT MATERIALIZED (FROM {{ relation("src") }}),
+
+{{ lines(function) }},
 
 __sqlmine_given_rules AS NOT MATERIALIZED (FROM {{ relation("rules") }}),
 
@@ -9,36 +12,47 @@ __sqlmine_offers AS MATERIALIZED (
     SELECT
         *,
         row_number() OVER (ORDER BY confidence DESC, lift DESC, len(antecedent), antecedent, name) AS place,
-        dense_rank() OVER (ORDER BY antecedent) AS number,
-        dense_rank() OVER (ORDER BY name) AS offered
+        dense_rank() OVER (ORDER BY antecedent) AS number
     FROM (
         SELECT antecedent, unnest(consequent) AS name, confidence, lift
         FROM ({{ sides(function, ("confidence", "lift")) }})
-        WHERE NOT is_negative
+        -- For a few baskets, this spares sorting most of the rules.
+        WHERE NOT is_negative AND (antecedent = [] OR antecedent[1] IN (SELECT item::VARCHAR FROM __sqlmine_lines))
     )
 ),
 
+__sqlmine_names AS MATERIALIZED (SELECT name, row_number() OVER () AS offered FROM __sqlmine_offers GROUP BY name),
+
 __sqlmine_sets AS MATERIALIZED (SELECT DISTINCT number, antecedent AS required, []::VARCHAR[] AS negated FROM __sqlmine_offers),
 
-{% call match_sets(function) %}list_min(required){% endcall %},
+{% call match_sets() %}list_min(required){% endcall %},
 
-__sqlmine_held AS (
+__sqlmine_held AS MATERIALIZED (
     SELECT basket, offered
     FROM __sqlmine_lines
-    JOIN (SELECT DISTINCT name, offered FROM __sqlmine_offers) ON item::VARCHAR = name AND degree > 0
+    JOIN __sqlmine_names ON item::VARCHAR = name AND degree > 0
     JOIN __sqlmine_baskets USING (tid)
+),
+
+-- An antecedent's offers, best first. A basket passes over at most as many of them as it holds.
+__sqlmine_queues AS (
+    SELECT number, offered, min(place) AS place, row_number() OVER (PARTITION BY number ORDER BY min(place) ASC) AS turn
+    FROM __sqlmine_offers JOIN __sqlmine_names USING (name)
+    GROUP BY number, offered
 ),
 
 __sqlmine_best AS (
     SELECT basket, place, row_number() OVER (PARTITION BY basket ORDER BY place) AS rank
     FROM (
         SELECT basket, offered, min(place) AS place
-        FROM __sqlmine_matches JOIN __sqlmine_offers USING (number)
-        WHERE degree > 0
+        FROM __sqlmine_matches
+        LEFT JOIN (SELECT basket, count(*) AS held FROM __sqlmine_held GROUP BY basket) USING (basket)
+        JOIN __sqlmine_queues USING (number)
+        WHERE degree > 0 AND turn <= coalesce(held, 0) + {{ most }}
         GROUP BY basket, offered
     )
     ANTI JOIN __sqlmine_held USING (basket, offered)
-    QUALIFY rank <= coalesce(try_cast(per_tid AS BIGINT), 9e18::BIGINT)
+    QUALIFY rank <= {{ most }}
 )
 
 SELECT

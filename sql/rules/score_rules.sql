@@ -2,11 +2,13 @@
 {% from "core/mine.sql" import rule_numbers %}
 {% from "core/relations.sql" import relation %}
 {% from "rules/given_rules.sql" import sides %}
-{% from "rules/matching.sql" import match_sets %}
+{% from "rules/matching.sql" import lines, match_sets %}
 {% macro product(degrees) -%}
 1e9 * list_product(list_transform({{ degrees }}, lambda __degree: __degree / 1e9))
 {%- endmacro %}
 WITH __sqlmine_source AS NOT MATERIALIZED (FROM {{ relation("src") }}),
+
+{{ lines(function) }},
 
 __sqlmine_given_rules AS NOT MATERIALIZED (FROM {{ relation("rules") }}),
 
@@ -27,7 +29,7 @@ __sqlmine_sets AS MATERIALIZED (
     )
 ),
 
-{% call match_sets(function) %}
+{% call match_sets() %}
 CASE
     WHEN t_norm = 'min' THEN least(list_min(required), 1000000000 - list_min(negated), 1000000000)
     ELSE coalesce({{ product("required") }}, 1e9) * (1 - coalesce({{ product("negated") }}, 0) / 1e9)
