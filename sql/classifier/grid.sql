@@ -22,7 +22,7 @@ __peaks AS (
 ),
 
 __fuzzy_tests AS MATERIALIZED (
-    SELECT *, row_number() OVER (ORDER BY position, b NULLS FIRST, c, label) AS test, dense_rank() OVER (ORDER BY position) AS axis
+    SELECT *, row_number() OVER (ORDER BY position ASC, b ASC NULLS FIRST, c ASC NULLS LAST, label ASC) AS test, dense_rank() OVER (ORDER BY position ASC) AS axis
     FROM (
         SELECT position, label, a, b, c, d FROM __sqlmine_user_terms
         UNION ALL

@@ -34,7 +34,7 @@ __sqlmine_tests AS MATERIALIZED (
         condition,
         condition.categories IS NULL AS is_fuzzy,
         CASE WHEN NOT is_fuzzy THEN 'crisp' WHEN (condition.a IS NULL) <> (condition.d IS NULL) THEN 'ramp' ELSE 'trapezoid' END AS kind,
-        row_number() OVER (ORDER BY kind, condition) AS test,
+        row_number() OVER (ORDER BY kind ASC, condition ASC) AS test,
         -- A ramp is 1 at `top` and 0 at `foot`, which for an upright edge is the next number.
         coalesce(condition.b, condition.c) AS top,
         CASE WHEN condition.a IS NULL
@@ -60,7 +60,7 @@ __sqlmine_tests AS MATERIALIZED (
 __sqlmine_rules AS MATERIALIZED (
     SELECT rule_id, stage, class, weight, shares, tests, has_categories
     FROM __sqlmine_model JOIN (
-        SELECT rule_id, list_transform(list_sort(list(place * 2147483648 + test)), lambda __use: __use % 2147483648) AS tests,
+        SELECT rule_id, list_transform(list_sort(list(place * 2147483648 + test), 'ASC'), lambda __use: __use % 2147483648) AS tests,
             NOT bool_and(is_fuzzy) AS has_categories
         FROM __sqlmine_uses JOIN __sqlmine_tests USING (condition) GROUP BY rule_id
     ) USING (rule_id)
@@ -70,8 +70,8 @@ __sqlmine_layout AS MATERIALIZED (
     SELECT __by_class.*, __by_test.*
     FROM (
         SELECT
-            list(class ORDER BY rule_id) FILTER (stage = 'default') AS __sqlmine_classes,
-            list(weight ORDER BY rule_id) FILTER (stage = 'default') AS __sqlmine_priors,
+            list(class ORDER BY rule_id ASC) FILTER (stage = 'default') AS __sqlmine_classes,
+            list(weight ORDER BY rule_id ASC) FILTER (stage = 'default') AS __sqlmine_priors,
             bool_and(stage IN ('boosted', 'default')) AS __sqlmine_votes,
             CASE
                 {% call refuse(function, "max(format_version) > " ~ version) %}
@@ -96,11 +96,11 @@ __sqlmine_layout AS MATERIALIZED (
         FROM __sqlmine_model
     ) AS __by_class, (
         SELECT
-            coalesce(list({position: position, categories: categories, numbers: numbers} ORDER BY test) FILTER (NOT is_fuzzy), []) AS __sqlmine_crisp,
+            coalesce(list({position: position, categories: categories, numbers: numbers} ORDER BY test ASC) FILTER (NOT is_fuzzy), []) AS __sqlmine_crisp,
             coalesce(list({
                 position: position, a: condition.a, b: condition.b, c: condition.c, d: condition.d
-            } ORDER BY test) FILTER (kind = 'trapezoid'), []) AS __sqlmine_trapezoids,
-            coalesce(list({position: position, foot: foot, run: top - foot} ORDER BY test) FILTER (kind = 'ramp'), []) AS __sqlmine_ramps,
+            } ORDER BY test ASC) FILTER (kind = 'trapezoid'), []) AS __sqlmine_trapezoids,
+            coalesce(list({position: position, foot: foot, run: top - foot} ORDER BY test ASC) FILTER (kind = 'ramp'), []) AS __sqlmine_ramps,
             coalesce(list(DISTINCT {position: position, name: name}) FILTER (is_fuzzy AND NOT holds_numbers), []) AS __sqlmine_doubtful,
             list(DISTINCT name) FILTER (NOT (reads_number AND holds_numbers)) AS __sqlmine_as_texts,
             list(DISTINCT name) FILTER (reads_number) AS __sqlmine_as_numbers,

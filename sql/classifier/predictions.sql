@@ -40,10 +40,10 @@
 __sqlmine_ballot AS (
     SELECT
         -- Multiplying three tests by name is far faster than list_product.
-        coalesce(list({first: tests[1], second: tests[2], third: tests[3], rest: nullif(tests[4:], [])} ORDER BY rule_id), []) AS __sqlmine_rule_tests,
-        coalesce(list(rule_id ORDER BY rule_id), []) AS __sqlmine_ids,
-        coalesce(list(weight ORDER BY rule_id), []) AS __sqlmine_rule_weights,
-        coalesce(list(class ORDER BY rule_id), []) AS __sqlmine_voted
+        coalesce(list({first: tests[1], second: tests[2], third: tests[3], rest: nullif(tests[4:], [])} ORDER BY rule_id ASC), []) AS __sqlmine_rule_tests,
+        coalesce(list(rule_id ORDER BY rule_id ASC), []) AS __sqlmine_ids,
+        coalesce(list(weight ORDER BY rule_id ASC), []) AS __sqlmine_rule_weights,
+        coalesce(list(class ORDER BY rule_id ASC), []) AS __sqlmine_voted
     FROM __sqlmine_rules WHERE stage = 'boosted'
 ),
 
@@ -61,7 +61,7 @@ __sqlmine_by_votes AS (
         list_transform(__sqlmine_scores, lambda __score: exp(__score - __sqlmine_best)) AS __sqlmine_odds,
         list_filter(range(1, len(__sqlmine_degrees) + 1), lambda __at: __sqlmine_degrees[__at] > 0)
             .list_transform(lambda __at: {weakness: -__sqlmine_degrees[__at] * __sqlmine_rule_weights[__at], id: __sqlmine_ids[__at]})
-            .list_sort().list_transform(lambda __rule: __rule.id) AS __sqlmine_rule_ids
+            .list_sort('ASC').list_transform(lambda __rule: __rule.id) AS __sqlmine_rule_ids
     FROM (
         SELECT *, list_max(__sqlmine_scores) AS __sqlmine_best
         FROM (
@@ -99,7 +99,7 @@ __sqlmine_fired AS (
         stage: CASE WHEN stage = 'pure' THEN 1 WHEN stage = 'crisp' THEN 2 WHEN has_categories THEN 3 ELSE 4 END,
         weakness: -degree * weight,
         id: rule_id
-    })), lambda __rule: __rule.id) AS __sqlmine_fired
+    }), 'ASC'), lambda __rule: __rule.id) AS __sqlmine_fired
     FROM {{ matches("__sqlmine_patterns", "__sqlmine_passed") }} JOIN __sqlmine_rules ON rule_id = pattern
     GROUP BY case_id
 ),
@@ -114,7 +114,7 @@ __sqlmine_by_stages AS (
     LEFT JOIN (SELECT rule_id AS __sqlmine_id, class AS __sqlmine_class, shares AS __sqlmine_shares FROM __sqlmine_rules)
         ON __sqlmine_id = __sqlmine_fired[1]
     CROSS JOIN (SELECT __sqlmine_classes, __sqlmine_priors FROM __sqlmine_layout)
-    ORDER BY __sqlmine_case
+    ORDER BY __sqlmine_case ASC
 ),
 
 __sqlmine_predictions AS (

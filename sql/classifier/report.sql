@@ -35,4 +35,4 @@ SELECT
     count
 FROM __sqlmine_totals
 WHERE CASE WHEN (SELECT count(*) FROM __sqlmine_layout) = 1 THEN count IS NOT NULL END
-ORDER BY class NULLS LAST
+ORDER BY class ASC NULLS LAST

@@ -12,7 +12,7 @@ __sqlmine_boosted AS ({{ boosted_rules() }}),
 __sqlmine_two_stage AS ({{ two_stage_rules(function) }})
 
 SELECT
-    row_number() OVER (ORDER BY stage = 'default', place)::INTEGER AS rule_id,
+    row_number() OVER (ORDER BY stage = 'default' ASC, place ASC)::INTEGER AS rule_id,
     stage,
     {{ description() }} AS description,
     class,
@@ -30,4 +30,4 @@ FROM (
     SELECT 'default', class_number, ln(prior), prior, prior, [], NULL, class_number FROM __sqlmine_classes
 )
 JOIN __sqlmine_classes USING (class_number)
-ORDER BY rule_id
+ORDER BY rule_id ASC

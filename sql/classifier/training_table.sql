@@ -60,7 +60,7 @@ __sqlmine_readings AS (
     SELECT
         list(name) FILTER (is_measure OR {{ is_fraction_type("type") }}) AS __sqlmine_as_numbers,
         list(name) FILTER (NOT (is_measure OR {{ is_fraction_type("type") }} OR name = '__sqlmine_absent')) AS __sqlmine_as_texts,
-        list({name: name, is_measure: is_measure, may_be_numbers: type = 'VARCHAR' AND NOT is_listed} ORDER BY position) AS __sqlmine_columns
+        list({name: name, is_measure: is_measure, may_be_numbers: type = 'VARCHAR' AND NOT is_listed} ORDER BY position ASC) AS __sqlmine_columns
     FROM __sqlmine_features
 ),
 
@@ -87,7 +87,7 @@ __sqlmine_trained AS MATERIALIZED (
                 '{{ name }}', {{ name }}::VARCHAR,
                 {% endfor %}
                 'written_number', {{ written_number | literal }},
-                'terms', (SELECT list(__term ORDER BY position, b NULLS FIRST, c, label) FROM __sqlmine_user_terms AS __term),
+                'terms', (SELECT list(__term ORDER BY position ASC, b ASC NULLS FIRST, c ASC NULLS LAST, label ASC) FROM __sqlmine_user_terms AS __term),
                 'columns', __sqlmine_columns
             ),
             targets::VARCHAR[],
@@ -111,7 +111,7 @@ __sqlmine_trained AS MATERIALIZED (
 ),
 
 __sqlmine_classes AS MATERIALIZED (
-    SELECT *, row_number() OVER (ORDER BY class) AS class_number, size / sum(size) OVER () AS prior
+    SELECT *, row_number() OVER (ORDER BY class ASC) AS class_number, size / sum(size) OVER () AS prior
     FROM (
         SELECT
             unnest(classes) AS class,

@@ -41,7 +41,7 @@ __values AS NOT MATERIALIZED (
 ),
 
 __crisp_tests AS MATERIALIZED (
-    SELECT *, (SELECT count(*) FROM __fuzzy_tests) + row_number() OVER (ORDER BY position, text) AS test
+    SELECT *, (SELECT count(*) FROM __fuzzy_tests) + row_number() OVER (ORDER BY position ASC, text ASC) AS test
     FROM (
         SELECT position, text, count(*) AS size, min(class_number) AS first_class, first_class = max(class_number) AS is_pure
         FROM __values GROUP BY position, text
@@ -57,7 +57,7 @@ __items AS MATERIALIZED (
 __mixed_items AS MATERIALIZED (FROM __items ANTI JOIN (SELECT case_id FROM __items WHERE is_pure) USING (case_id)),
 
 __itemsets AS MATERIALIZED (
-    SELECT row_number() OVER (ORDER BY items) AS pattern, items AS tests, list(class_number) AS finders
+    SELECT row_number() OVER (ORDER BY items ASC) AS pattern, items AS tests, list(class_number) AS finders
     FROM maximal_itemsets(
         '__mixed_items', min_count := (SELECT least_count FROM __sizes),
         tid_col := 'case_id', item_col := 'test', degree_col := NULL, group_col := 'class_number'
@@ -105,7 +105,7 @@ __tallies AS (
 ),
 
 __conditions AS (
-    SELECT list({attribute: name, label: label, categories: categories, a: a, b: b, c: c, d: d} ORDER BY test) AS by_test
+    SELECT list({attribute: name, label: label, categories: categories, a: a, b: b, c: c, d: d} ORDER BY test ASC) AS by_test
     FROM (FROM __fuzzy_tests UNION ALL BY NAME SELECT test, position, [text] AS categories FROM __crisp_tests)
     JOIN __sqlmine_features USING (position)
 )
@@ -119,7 +119,7 @@ SELECT
     list_select(by_test, tests) AS conditions,
     list_transform(amounts, lambda __amount: __amount / whole) AS shares,
     row_number() OVER (
-        ORDER BY stage <> 'pure', stage, CASE WHEN stage <> 'fuzzy' THEN [confidence, support] END DESC, tests
+        ORDER BY stage <> 'pure' ASC, stage ASC, CASE WHEN stage <> 'fuzzy' THEN [confidence, support] END DESC, tests ASC
     ) AS place
 FROM (
     SELECT *, list_sum(amounts) AS whole

@@ -26,7 +26,7 @@ __sqlmine_lines AS MATERIALIZED (
 ),
 
 __sqlmine_tids AS MATERIALIZED (
-    SELECT tid, count(*) AS size, (row_number() OVER (ORDER BY count(*)))::INTEGER AS number FROM __sqlmine_lines GROUP BY tid
+    SELECT tid, count(*) AS size, (row_number() OVER (ORDER BY count(*) ASC))::INTEGER AS number FROM __sqlmine_lines GROUP BY tid
 ),
 
 __sqlmine_facts AS MATERIALIZED (
@@ -81,7 +81,7 @@ __sqlmine_memberships AS MATERIALIZED ({{ memberships("__sqlmine_rolled") }}),
 
 __sqlmine_items AS MATERIALIZED (
     SELECT
-        (row_number() OVER (ORDER BY mass, node, label))::INTEGER AS item, mass, node, label, level, is_leaf, first_leaf, last_leaf,
+        (row_number() OVER (ORDER BY mass ASC, node ASC, label ASC))::INTEGER AS item, mass, node, label, level, is_leaf, first_leaf, last_leaf,
         CASE WHEN has_quantity THEN name || '=' || label ELSE name END AS name, leaves[1] AS leaf,
         -- Items that share this are never put together.
         coalesce(attribute_number, node) AS rival,
@@ -89,7 +89,7 @@ __sqlmine_items AS MATERIALIZED (
     FROM (SELECT node, label, sum(degree::HUGEINT * times)::BIGINT AS mass FROM __sqlmine_memberships GROUP BY ALL)
     JOIN __sqlmine_nodes USING (node)
     LEFT JOIN (
-        SELECT item AS __leaf, -dense_rank() OVER (ORDER BY attribute) AS attribute_number FROM __sqlmine_leaves WHERE attribute IS NOT NULL
+        SELECT item AS __leaf, -dense_rank() OVER (ORDER BY attribute ASC) AS attribute_number FROM __sqlmine_leaves WHERE attribute IS NOT NULL
     ) ON __leaf = CASE WHEN is_leaf THEN leaves[1] END
     CROSS JOIN __sqlmine_kinds
 ),

@@ -82,7 +82,7 @@ __sqlmine_members AS MATERIALIZED (
 __sqlmine_used AS MATERIALIZED (SELECT DISTINCT sign, target, node, level, first_leaf, last_leaf FROM __sqlmine_members WHERE taxonomy IS NOT NULL),
 
 __sqlmine_antecedents AS (
-    SELECT rule, list_sort(list(shown)) AS antecedent, bool_and(NOT is_leaf AND is_explained IS NULL) AS rare_generalized
+    SELECT rule, list_sort(list(shown), 'ASC') AS antecedent, bool_and(NOT is_leaf AND is_explained IS NULL) AS rare_generalized
     FROM __sqlmine_members
     LEFT JOIN (
         SELECT DISTINCT sign, target, above.node, true AS is_explained

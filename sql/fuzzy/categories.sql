@@ -26,7 +26,7 @@ __sqlmine_texts AS NOT MATERIALIZED (SELECT tid, position, texts[position] AS te
 __sqlmine_categories AS MATERIALIZED (
     SELECT
         position, name, type, is_listed, text, frequency, coalesce(min(weight), 1) AS weight,
-        missing = 'fill' AND row_number() OVER (PARTITION BY position ORDER BY frequency DESC, text) = 1 AS fills
+        missing = 'fill' AND row_number() OVER (PARTITION BY position ORDER BY frequency DESC, text ASC) = 1 AS fills
     FROM (SELECT position, text, count(*) AS frequency FROM __sqlmine_texts GROUP BY ALL HAVING text IS NOT NULL)
     JOIN __sqlmine_kinds USING (position)
     LEFT JOIN (SELECT position AS weighted, label, weight FROM __sqlmine_placed_terms WHERE NOT has_corners)

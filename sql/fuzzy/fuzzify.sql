@@ -15,7 +15,7 @@
             WHEN isnan(value) THEN floor(random())
             WHEN NOT try_cast(crisp AS BOOLEAN) THEN {{ rounded(trapezoid_within("value", "__term"), places) }}
             WHEN {{ trapezoid("value", "__term") }} > 0
-                AND label = rivals[list_grade_up(list_transform(rivals, lambda __rival: -({{ trapezoid("value", "__rival") }})))[1]].label THEN 1
+                AND label = rivals[list_grade_up(list_transform(rivals, lambda __rival: -({{ trapezoid("value", "__rival") }})), 'ASC')[1]].label THEN 1
         END AS degree
         FROM (
             SELECT *, CASE WHEN missing = 'fill' THEN coalesce(nullif(numbers[position], 'NaN'), fill) ELSE numbers[position] END AS value

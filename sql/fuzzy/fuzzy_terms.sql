@@ -11,4 +11,4 @@ SELECT name AS attribute, label, a, b, c, d, 1::DOUBLE AS weight
 FROM {{ suggested_terms(numbers_at("__sqlmine_measures"), "labels", "method") }} AS __terms
 JOIN __sqlmine_columns ON position = __terms.attribute
 WHERE {{ is_valid }}
-ORDER BY position, rank
+ORDER BY position ASC, rank ASC

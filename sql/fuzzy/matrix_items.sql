@@ -26,7 +26,7 @@ __sqlmine_held AS MATERIALIZED (
     )
 )
 
-SELECT tid, (SELECT list(name ORDER BY position) FROM __sqlmine_columns)[position] AS item, degree FROM __sqlmine_held
+SELECT tid, (SELECT list(name ORDER BY position ASC) FROM __sqlmine_columns)[position] AS item, degree FROM __sqlmine_held
 UNION ALL
 SELECT tid, name, 0
 FROM __sqlmine_columns ANTI JOIN __sqlmine_held USING (position), (SELECT min(tid) AS tid FROM __sqlmine_held)

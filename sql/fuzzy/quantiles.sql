@@ -9,8 +9,8 @@ FROM (
     FROM (
         SELECT
             attribute, value, size,
-            sum(size) OVER (PARTITION BY attribute ORDER BY value ROWS UNBOUNDED PRECEDING)::BIGINT AS upto,
-            lead(value) OVER (PARTITION BY attribute ORDER BY value) AS next
+            sum(size) OVER (PARTITION BY attribute ORDER BY value ASC ROWS UNBOUNDED PRECEDING)::BIGINT AS upto,
+            lead(value) OVER (PARTITION BY attribute ORDER BY value ASC) AS next
         FROM __rounds WHERE value IS NOT NULL
     )
     LEFT JOIN (
@@ -35,7 +35,7 @@ WHERE 2 * __i < steps AND place // steps BETWEEN upto - size AND upto - 1
                     SELECT
                         attribute, any_value(peaks) AS taken, any_value(variety) AS variety,
                         -- One that lands on a peak that is taken steps back to the value below.
-                        list_sort(list(CASE WHEN peak IN peaks THEN value ELSE peak END)) AS found
+                        list_sort(list(CASE WHEN peak IN peaks THEN value ELSE peak END), 'ASC') AS found
                     FROM ({{ draw(count) }})
                     GROUP BY attribute
                 )
@@ -43,7 +43,7 @@ WHERE 2 * __i < steps AND place // steps BETWEEN upto - size AND upto - 1
 
             SELECT attribute, value, size, taken || ties FROM __rounds JOIN __drawn USING (attribute) WHERE ties <> [] AND value NOT IN ties
             UNION ALL
-            SELECT attribute, NULL, NULL, list_sort(taken || CASE WHEN ties = [] THEN found ELSE ties END)
+            SELECT attribute, NULL, NULL, list_sort(taken || CASE WHEN ties = [] THEN found ELSE ties END, 'ASC')
             FROM __drawn WHERE len(ties) IN (0, variety)
         )
     )

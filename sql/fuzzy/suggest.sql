@@ -5,7 +5,7 @@
 {% macro even_steps(low, high, count) -%}
 range({{ count }})
     .list_transform(lambda __i: CASE WHEN __i = {{ count }} - 1 THEN {{ high }} ELSE {{ low }} + ({{ high }} - {{ low }}) * __i / ({{ count }} - 1) END)
-    .list_distinct().list_sort()
+    .list_distinct().list_sort('ASC')
 {%- endmacro %}
 
 {#- A subquery of `attribute, peaks`: up to `count` (a constant) ascending peaks for each attribute of `numbers`, a relation of

@@ -49,7 +49,7 @@ __sqlmine_trapezoids AS MATERIALIZED (
         position, name AS attribute, label, name || '=' || label AS item, coalesce(weight, 1) AS weight, fill, a, b, c, d,
         coalesce(a, '-inf') AS lowest, coalesce(d, 'inf') AS highest,
         list({label: label, a: a, b: b, c: c, d: d}) OVER (
-            PARTITION BY position ORDER BY b NULLS FIRST, c, label ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING
+            PARTITION BY position ORDER BY b ASC NULLS FIRST, c ASC NULLS LAST, label ASC ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING
         ) AS rivals
     FROM __sqlmine_shapes
     JOIN __sqlmine_columns USING (position)

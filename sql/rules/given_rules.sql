@@ -33,7 +33,7 @@ SELECT
             'rules := ''', rules, ''' has the {{ side }} ', coalesce({{ side }}::VARCHAR, 'NULL'), '. Give a list of items, such as [tea, jam].'
         {% endcall %}
         WHEN len({{ side }}::VARCHAR[]) = 1 AND ({{ side }}::VARCHAR[])[1] IS NOT NULL THEN {{ side }}::VARCHAR[]
-        ELSE list_sort(list_distinct({{ side }}::VARCHAR[]))
+        ELSE list_sort(list_distinct({{ side }}::VARCHAR[]), 'ASC')
     END AS {{ side }},
     {% endfor %}
     {% for number in numbers %}

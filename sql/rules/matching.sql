@@ -39,7 +39,7 @@ __sqlmine_members AS MATERIALIZED (
 ),
 
 __sqlmine_items AS MATERIALIZED (
-    SELECT item, item::VARCHAR AS name, is_crisp, row_number() OVER (ORDER BY baskets DESC, item)::INTEGER AS key
+    SELECT item, item::VARCHAR AS name, is_crisp, row_number() OVER (ORDER BY baskets DESC, item ASC)::INTEGER AS key
     FROM (SELECT item, count(*) AS baskets, min(degree) = 1000000000 AS is_crisp FROM __sqlmine_lines WHERE degree > 0 GROUP BY item)
     WHERE item::VARCHAR IN (SELECT name FROM __sqlmine_members)
 ),

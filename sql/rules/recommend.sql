@@ -11,8 +11,8 @@ __sqlmine_given_rules AS NOT MATERIALIZED (FROM {{ relation("rules") }}),
 __sqlmine_offers AS MATERIALIZED (
     SELECT
         *,
-        row_number() OVER (ORDER BY confidence DESC, lift DESC, len(antecedent), antecedent, name) AS place,
-        dense_rank() OVER (ORDER BY antecedent) AS number
+        row_number() OVER (ORDER BY confidence DESC, lift DESC, len(antecedent) ASC, antecedent ASC, name ASC) AS place,
+        dense_rank() OVER (ORDER BY antecedent ASC) AS number
     FROM (
         SELECT antecedent, unnest(consequent) AS name, confidence, lift
         FROM ({{ sides(function, ("confidence", "lift")) }})
@@ -42,7 +42,7 @@ __sqlmine_queues AS (
 ),
 
 __sqlmine_best AS (
-    SELECT basket, place, row_number() OVER (PARTITION BY basket ORDER BY place) AS rank
+    SELECT basket, place, row_number() OVER (PARTITION BY basket ORDER BY place ASC) AS rank
     FROM (
         SELECT basket, offered, min(place) AS place
         FROM __sqlmine_matches
@@ -57,7 +57,7 @@ __sqlmine_best AS (
 
 SELECT
     tid, try(cast_to_type([name], item_type))[1] AS item, rank, confidence, lift,
-    list_sort(try(cast_to_type(antecedent, item_type))) AS antecedent
+    list_sort(try(cast_to_type(antecedent, item_type)), 'ASC') AS antecedent
 FROM __sqlmine_best
 JOIN __sqlmine_baskets USING (basket)
 JOIN __sqlmine_offers USING (place)

@@ -15,7 +15,7 @@ __sqlmine_given_rules AS NOT MATERIALIZED (FROM {{ relation("rules") }}),
 __sqlmine_rules AS MATERIALIZED (
     SELECT
         *,
-        CASE WHEN is_negative THEN antecedent ELSE list_sort(list_distinct(antecedent || consequent)) END AS required,
+        CASE WHEN is_negative THEN antecedent ELSE list_sort(list_distinct(antecedent || consequent), 'ASC') END AS required,
         CASE WHEN is_negative THEN consequent ELSE [] END AS negated
     FROM ({{ sides(function) }})
 ),
@@ -51,8 +51,8 @@ __sqlmine_facts AS (
 )
 
 SELECT
-    list_sort(try(cast_to_type(antecedent, item_type))) AS antecedent,
-    list_sort(try(cast_to_type(consequent, item_type))) AS consequent,
+    list_sort(try(cast_to_type(antecedent, item_type)), 'ASC') AS antecedent,
+    list_sort(try(cast_to_type(consequent, item_type)), 'ASC') AS consequent,
     {{ rule_numbers("nullif(total, 0)") }},
     named_sign.* EXCLUDE (__sqlmine_absent)
 FROM (

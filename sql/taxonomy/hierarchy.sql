@@ -24,8 +24,8 @@ __sqlmine_tree AS (
             SELECT list(lineage ORDER BY item ASC)
             FROM (SELECT item, list(node) AS lineage FROM (SELECT node, unnest(leaves) AS item FROM __sqlmine_nodes) GROUP BY item)
         ),
-        'first_leaves', list(first_leaf ORDER BY node),
-        'last_leaves', list(last_leaf ORDER BY node)
+        'first_leaves', list(first_leaf ORDER BY node ASC),
+        'last_leaves', list(last_leaf ORDER BY node ASC)
     )
     FROM __sqlmine_nodes
 ),

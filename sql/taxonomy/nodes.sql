@@ -13,7 +13,7 @@ CASE WHEN typeof({{ item }}) = 'VARCHAR' THEN {{ item }}::VARCHAR ELSE regexp_re
 
 {#- The first few of a list of offenders, for a message. -#}
 {% macro some_of(offenders) -%}
-array_to_string(list_sort({{ offenders }})[:5], '; '), CASE WHEN len({{ offenders }}) > 5 THEN concat('; and ', len({{ offenders }}) - 5, ' more') END
+array_to_string(list_sort({{ offenders }}, 'ASC')[:5], '; '), CASE WHEN len({{ offenders }}) > 5 THEN concat('; and ', len({{ offenders }}) - 5, ' more') END
 {%- endmacro %}
 
 {#- For the guard of a function whose taxonomy is optional. -#}
@@ -94,11 +94,11 @@ __sqlmine_paths AS (
     SELECT
         array_to_string(path, ' > ') AS name, path[-1] AS short_name, len(path)::INTEGER AS level,
         min(leaf) AS first_leaf, max(leaf) AS last_leaf, list(item) AS leaves, bool_or(is_leaf) AS is_leaf,
-        (row_number() OVER (ORDER BY name, min(leaf)))::INTEGER AS node
+        (row_number() OVER (ORDER BY name ASC, min(leaf) ASC))::INTEGER AS node
     FROM (
         SELECT item, leaf, full_path[:depth] AS path, depth = len(full_path) AS is_leaf
         FROM (
-            SELECT item, path AS full_path, row_number() OVER (ORDER BY path) AS leaf, unnest(generate_series(1, len(path))) AS depth
+            SELECT item, path AS full_path, row_number() OVER (ORDER BY path ASC) AS leaf, unnest(generate_series(1, len(path))) AS depth
             FROM __sqlmine_paths
         )
     )
@@ -127,7 +127,7 @@ __sqlmine_paths AS (
         FROM (
             SELECT
                 coalesce('''' || __wanted || '''', 'NULL') AS wanted, min(node) AS node, count(DISTINCT node) AS matches,
-                string_agg(DISTINCT '''' || name || '''', ' or ' ORDER BY '''' || name || '''') AS choices
+                string_agg(DISTINCT '''' || name || '''', ' or ' ORDER BY '''' || name || '''' ASC) AS choices
             FROM unnest({{ as_names(parameter) }}) AS __listed(__wanted)
             LEFT JOIN (SELECT node, name, unnest([name, short_name]) AS spelling FROM __sqlmine_nodes WHERE {{ parameter }} IS NOT NULL) ON spelling = __wanted
             GROUP BY __wanted, name = __wanted
