@@ -13,11 +13,12 @@ WHEN {{ condition }} THEN {% call fail(function) %}{{ message }}{% endcall %}
 {% endmacro %}
 
 {#- True, or an error. Use it as a WHERE clause: an error() anywhere else can be optimised away.
-    The caller adds its own refusals; where there is a source, they can read `__columns`, its column names. -#}
-{% macro guard(function, source=none) -%}
+    The caller adds its own refusals; where there is a source, they can read `__columns`, its column names.
+    `checked_elsewhere` lists the kinds of parameter to leave out. -#}
+{% macro guard(function, source=none, checked_elsewhere=()) -%}
 (
     SELECT CASE
-        {% for parameter in function.parameters if parameter.kind.check %}
+        {% for parameter in function.parameters if parameter.kind.check and parameter.kind.check not in checked_elsewhere %}
         {{ {"number": number, "choice": choice, "flag": flag, "list": list, "column": column}[parameter.kind.check](function, parameter) }}
         {% endfor %}
         {{ caller() }}

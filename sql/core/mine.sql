@@ -66,7 +66,8 @@ __sqlmine_mined AS (
         is_numbered
     ) AS mined
     FROM __sqlmine_encoded
-    WHERE {% call guard(function, "__sqlmine_source") %}
+    {# The UDF has to check numbers and choices, and binding those checks here would add a tenth to a small call. #}
+    WHERE {% call guard(function, "__sqlmine_source", checked_elsewhere=("number", "choice")) %}
         {{ refuse_lists(function) }}
         {% if function.takes("min_support") %}
         {% call refuse(function, "min_support IS NOT NULL AND min_count IS NOT NULL") %}

@@ -1,4 +1,4 @@
-"""A miner's arguments. Its macro has checked them, but SQL can call the UDF with anything, and kernels trust them."""
+"""A miner's arguments. Kernels trust them, and SQL can call the UDF with anything, so they are checked here."""
 
 import math
 import re
@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 
 from sqlmine.catalogue import FUNCTIONS
-from sqlmine.declaration import Function, Number
+from sqlmine.declaration import Choice, Function, Number
 from sqlmine.udfs.core.errors import MiningError
 
 _LARGEST = 10**18
 _DOUBLE_DIGITS = 15
 _MOST_THREADS = 1024
 # A longer exponent would take hours to write out as a fraction.
-_NUMBER = re.compile(r"\s*[-+]?(\d+(_\d+)*)?\.?(\d+(_\d+)*)?([eE][-+]?\d{1,3})?\s*", re.ASCII)
+_NUMBER = re.compile(r"\s*[-+]?(?=\.?\d)(\d+(_\d+)*)?\.?(\d+(_\d+)*)?([eE][-+]?\d{1,3})?\s*", re.ASCII)
 _PARAMETERS = {parameter.name for function in FUNCTIONS.values() for parameter in function.parameters}
 # The lists of whole numbers that SQL works out, with their dimensions.
 _FACTS = {"attributes": 1, "lineages": 2, "first_leaves": 1, "last_leaves": 1, "group_sizes": 1}
@@ -47,8 +47,9 @@ def _check_parameters(function: Function, arguments: dict[str, Any]) -> None:
     fills = function.first_look.fills if function.first_look else {}
     for parameter in function.parameters:
         name, kind, text = parameter.name, parameter.kind, arguments.get(parameter.name)
-        if isinstance(kind, Number) and text not in (None, fills.get(name)) and not _is_valid(text, kind):
-            raise MiningError(f"{name} := {text} is not valid. Give {kind.expects}.")
+        is_bad_number = isinstance(kind, Number) and text not in (None, fills.get(name)) and not _is_valid(text, kind)
+        if is_bad_number or (isinstance(kind, Choice) and text not in kind.values):
+            raise MiningError(f"{name} := {'NULL' if text is None else text} is not valid. Give {kind.expects}.")
 
 
 def _checked_facts(arguments: dict[str, Any]) -> dict[str, np.ndarray]:
