@@ -61,9 +61,12 @@ def put_element(work: Workspace, value: int) -> None:
 
 @inlined
 def put_list(work: Workspace, values: Int64s) -> None:
-    put_element(work, len(values))
+    block, at, width = work.block, work.block_used, work.element_width
+    write_word(block, at, len(values))
     for value in values:
-        put_element(work, value)
+        at += width
+        write_word(block, at, value)
+    work.block_used = at + width
 
 
 @inlined

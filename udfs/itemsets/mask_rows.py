@@ -7,6 +7,7 @@ from sqlmine.udfs.core.workspace import Workspace, new_int32s, new_int64s, new_z
 from sqlmine.udfs.itemsets.vectors import (
     GROUP,
     add_where_set,
+    bits_apart,
     common_bits,
     copy_chosen_masks,
     copy_chosen_weights,
@@ -66,6 +67,15 @@ def count_items(rows: MaskRows, counts: Int32s) -> None:
     for row in range(rows.length):
         counters = add_where_set(counters, masks[row], weights[row])
     store_counters(counts, 0, counters)
+
+
+@inlined
+def held_without(rows: MaskRows, unwanted: int) -> int:
+    """The bits of the rows that have none of these."""
+    masks, held = rows.masks, 0
+    for at in range(0, rows.length, GROUP):
+        held |= bits_apart(load_masks(masks, at), rows.length - at, unwanted)
+    return held
 
 
 @kernel

@@ -7,7 +7,15 @@ costs a few vector steps. A live item's *slot* is its bit in the rows; spelling.
 from typing import NamedTuple
 
 from sqlmine.udfs.core.workspace import new_int32s
-from sqlmine.udfs.itemsets.mask_rows import MaskRows, count_holders, count_items, merge_rows, new_rows, select_rows
+from sqlmine.udfs.itemsets.mask_rows import (
+    MaskRows,
+    count_holders,
+    count_items,
+    held_without,
+    merge_rows,
+    new_rows,
+    select_rows,
+)
 from sqlmine.udfs.itemsets.masks import mask_of
 from sqlmine.udfs.itemsets.nodes import CLOSED, FREQUENT, MAXIMAL, WORD, Node, Search, is_plain
 from sqlmine.udfs.itemsets.report_itemsets import may_grow, report_family
@@ -54,7 +62,10 @@ def _keep_frequent(search: Search, rows: MaskRows, counts: Int32s, sets: _Sets) 
         return sets
     count_items(rows, counts)
     frequent = where_at_least(load_counters(counts, 0), search.min_count)
-    return _Sets(sets.members, sets.optional, sets.candidates & frequent, sets.excluded & frequent)
+    candidates = sets.candidates & frequent
+    if search.min_count == 1 and sets.excluded:  # An item of one transaction belongs to any excluded item there.
+        candidates &= where_at_least(load_counters(counts, 0), 2) | held_without(rows, sets.excluded)
+    return _Sets(sets.members, sets.optional, candidates, sets.excluded & frequent)
 
 
 @inlined

@@ -5,11 +5,13 @@ minimal generator is such a path. Only the path that owns a closure spells it ou
 sum of its items' signatures.
 """
 
-from sqlmine.udfs.core.rows import put_element, put_number, start_row
-from sqlmine.udfs.core.workspace import EXPECT_ROWS, ask
+from sqlmine.udfs.core.rows import put_list, put_number, start_row
+from sqlmine.udfs.core.workspace import EXPECT_ROWS, Workspace, ask, new_int64s
 from sqlmine.udfs.itemsets.nodes import Node, Search
 from sqlmine.udfs.itemsets.report_itemsets import take_certain_candidates
 from sqlmine.udfs.native.compiler import inlined, kernel
+from sqlmine.udfs.native.intrinsics import choose
+from sqlmine.udfs.native.spans import Int64s
 from sqlmine.udfs.shapes import Shape
 
 # Items are indices, not keys. Where the path does not own its closure, `intent` is empty and `count` is 0.
@@ -27,6 +29,19 @@ def _count_concept(search: Search) -> None:
             ask(search.work, EXPECT_ROWS, _TOO_MANY)
 
 
+@inlined
+def _merged(work: Workspace, first: Int64s, second: Int64s) -> Int64s:
+    merged, left, right = new_int64s(work, len(first) + len(second)), 0, 0
+    while (left < len(first)) & (right < len(second)):
+        is_left = first[left] < second[right]
+        merged[left + right] = choose(is_left, first[left], second[right])
+        left, right = left + is_left, right + (not is_left)
+    rest = first[left:] if left < len(first) else second[right:]
+    for i in range(len(rest)):
+        merged[left + right + i] = rest[i]
+    return merged
+
+
 @kernel
 def visit(search: Search, node: Node) -> bool:
     work, signatures, signature, is_owner = search.work, search.signatures, 0, True
@@ -36,21 +51,14 @@ def visit(search: Search, node: Node) -> bool:
     node.optional = take_certain_candidates(search, node, node.optional)
     if is_owner:
         _count_concept(search)
-    path, implied = node.members, node.optional
-    length = len(path) + len(implied) if is_owner else 0
-    start_row(work, len(path) + length + 2, 2)
-    put_element(work, len(path))
-    for item in path:
-        put_element(work, item)
+    for item in node.members:
         signature += signatures[item]
-    for item in implied:
+    for item in node.optional:
         signature += signatures[item]
-    put_element(work, length)
-    taken = 0
-    for position in range(length):
-        is_on_path = position - taken == len(implied) or (taken < len(path) and path[taken] < implied[position - taken])
-        put_element(work, path[taken] if is_on_path else implied[position - taken])
-        taken += is_on_path
+    intent = _merged(work, node.members, node.optional) if is_owner else node.members[:0]
+    start_row(work, len(node.members) + len(intent) + 2, 2)
+    put_list(work, node.members)
+    put_list(work, intent)
     put_number(work, node.count * is_owner)
     put_number(work, signature)
     return True

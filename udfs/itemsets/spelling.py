@@ -7,7 +7,7 @@ from sqlmine.udfs.core.workspace import Workspace, new_aligned_bytes, new_int32s
 from sqlmine.udfs.itemsets.nodes import WORD, Node, Search
 from sqlmine.udfs.itemsets.vectors import copy_chosen_bytes, load_counters, where_at_least
 from sqlmine.udfs.native.compiler import inlined, kernel
-from sqlmine.udfs.native.intrinsics import count_bits, lowest_bit, shift_right
+from sqlmine.udfs.native.intrinsics import count_bits, lowest_bit, shift_right, write_word
 from sqlmine.udfs.native.spans import Bytes, Int64s
 from sqlmine.udfs.native.structs import Struct
 
@@ -62,11 +62,12 @@ def places_of(spelling: Spelling, slots: int) -> int:
 def write_itemset(work: Workspace, spelling: Spelling, places: int, count: int) -> None:
     start_row(work, count_bits(places) + 1, 1)
     put_element(work, count_bits(places))
-    if work.element_width == 1:
-        copy_chosen_bytes(spelling.short_keys, 0, places, work.block, work.block_used)
-        work.block_used += count_bits(places)
+    block, at, width, keys = work.block, work.block_used, work.element_width, spelling.keys
+    work.block_used = at + width * count_bits(places)
+    if width == 1:
+        copy_chosen_bytes(spelling.short_keys, 0, places, block, at)
     else:
         while places:
-            put_element(work, spelling.keys[lowest_bit(places)])
-            places &= places - 1
+            write_word(block, at, keys[lowest_bit(places)])
+            at, places = at + width, places & (places - 1)
     put_number(work, count)

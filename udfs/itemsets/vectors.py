@@ -61,12 +61,23 @@ def rarest(context: Any, builder: Any, counters: Any, among: Any) -> Any:
     return builder.and_(builder.not_(lowest), _WORD(LANES - 1))
 
 
+def _zero_rows(builder: Any, words: Any, rows: Any) -> Any:
+    is_row = builder.icmp_signed("<", words.type(list(range(GROUP))), spread(builder, rows, GROUP))
+    return builder.and_(is_row, builder.icmp_unsigned("==", words, words.type(None)))
+
+
 @operation(_INT, _MASKS, _INT, _INT)
 def where_held(context: Any, builder: Any, masks: Any, rows: Any, wanted: Any) -> Any:
     """A bit for each of the first `rows` masks that has all the wanted bits."""
     lacking = builder.and_(builder.not_(masks), spread(builder, wanted, GROUP))
-    is_row = builder.icmp_signed("<", masks.type(list(range(GROUP))), spread(builder, rows, GROUP))
-    return as_mask(builder, builder.and_(is_row, builder.icmp_unsigned("==", lacking, masks.type(None))))
+    return as_mask(builder, _zero_rows(builder, lacking, rows))
+
+
+@operation(_INT, _MASKS, _INT, _INT)
+def bits_apart(context: Any, builder: Any, masks: Any, rows: Any, unwanted: Any) -> Any:
+    """The bits of those of the first `rows` masks that have no unwanted bit."""
+    is_apart = _zero_rows(builder, builder.and_(masks, spread(builder, unwanted, GROUP)), rows)
+    return reduce(builder, "or", builder.select(is_apart, masks, masks.type(None)))
 
 
 @operation(_MASKS)
