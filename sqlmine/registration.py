@@ -103,6 +103,8 @@ def create_udfs(connection: duckdb.DuckDBPyConnection, udfs: Iterable[Udf]) -> N
 def register_macro(connection: duckdb.DuckDBPyConnection, name: str) -> None:
     """Parsing is two thirds of the cost of creating a macro, so a process does it once."""
     if name not in _parsed:
-        _parsed[name] = connection.extract_statements(cached_macro(name))
+        # With integer_division, this connection's parser would turn each `/` into `//`.
+        [(would_round,)] = connection.execute(render("registration/integer_division.sql")).fetchall()
+        _parsed[name] = (duckdb.connect() if would_round else connection).extract_statements(cached_macro(name))
     for statement in _parsed[name]:
         connection.execute(statement)

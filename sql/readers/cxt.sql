@@ -11,14 +11,14 @@ __sqlmine_header AS MATERIALIZED (
     -- Some writers leave out the line of the name.
     SELECT top[1] AS mark, CASE WHEN counts[4] IS NULL THEN 3 ELSE 4 END AS length, counts[length - 1] AS objects, counts[length] AS attributes
     FROM (
-        SELECT list(line ORDER BY line_number) AS top, list_transform(top, lambda __line: try_cast(regexp_extract(__line, '^[0-9]{1,9}$') AS BIGINT)) AS counts
+        SELECT list(line ORDER BY line_number ASC) AS top, list_transform(top, lambda __line: try_cast(regexp_extract(__line, '^[0-9]{1,9}$') AS BIGINT)) AS counts
         FROM __sqlmine_lines WHERE line_number <= 4
     )
 ),
 
 __sqlmine_body AS MATERIALIZED (
     SELECT
-        line_number, line, attributes, row_number() OVER (ORDER BY line_number) AS place,
+        line_number, line, attributes, row_number() OVER (ORDER BY line_number ASC) AS place,
         CASE WHEN place <= objects THEN 'object' WHEN place <= objects + attributes THEN 'attribute' ELSE 'row' END AS part,
         place - CASE part WHEN 'object' THEN 0 WHEN 'attribute' THEN objects ELSE objects + attributes END AS number
     FROM __sqlmine_lines, __sqlmine_header
@@ -29,8 +29,8 @@ __sqlmine_first_fault AS (
     SELECT *
     FROM __sqlmine_body
     QUALIFY CASE WHEN part = 'row' THEN length(line) <> attributes OR regexp_matches(line, '[^Xx.]')
-        ELSE row_number() OVER (PARTITION BY part, line ORDER BY line_number) > 1 END
-    ORDER BY line_number
+        ELSE row_number() OVER (PARTITION BY part, line ORDER BY line_number ASC) > 1 END
+    ORDER BY line_number ASC
     LIMIT 1
 ),
 
@@ -80,4 +80,4 @@ __sqlmine_checked AS (
     LEFT JOIN __sqlmine_first_fault ON true
 )
 
-SELECT tid, item, degree FROM __sqlmine_items WHERE (FROM __sqlmine_checked) ORDER BY object, attribute
+SELECT tid, item, degree FROM __sqlmine_items WHERE (FROM __sqlmine_checked) ORDER BY object ASC, attribute ASC
