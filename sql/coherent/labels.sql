@@ -34,7 +34,7 @@ __sqlmine_own_terms AS (FROM query_table(CASE WHEN terms IS NULL THEN '__sqlmine
 {% macro memberships(rolled) -%}
 WITH __sqlmine_amounts AS MATERIALIZED (SELECT node, amount, count(*) AS times FROM {{ rolled }} WHERE amount > 0 GROUP BY ALL),
 
-__sqlmine_quantities AS (
+__sqlmine_quantities AS MATERIALIZED (
     SELECT node AS attribute, amount / 1e6 AS value, times AS size FROM __sqlmine_amounts ANTI JOIN __sqlmine_own_terms USING (node)
     WHERE (SELECT has_quantity FROM __sqlmine_kinds)
 ),
