@@ -112,7 +112,7 @@ def test_a_killed_worker_changes_no_row(cluster, con, local, monkeypatch):
 @pytest.mark.parametrize("by_signal", [True, False])
 def test_ctrl_c_or_a_cancel_ends_the_search_everywhere(cluster, con, monkeypatch, by_signal):
     ((connection,),) = con.execute("SELECT current_connection_id()").fetchall()
-    monkeypatch.setattr("sqlmine.udfs.cluster.dealer._SECONDS", 3600)
+    monkeypatch.setattr("sqlmine.udfs.cluster.dealer._LEAST_SECONDS", 3600)
     stop = (lambda: os.kill(os.getpid(), signal.SIGINT)) if by_signal else lambda: cancelled_connections.add(connection)
     when_searching(monkeypatch, cluster, stop)
     usual = signal.signal(signal.SIGINT, lambda *_: None)

@@ -21,8 +21,8 @@ def con():
 @pytest.fixture
 def hurried(monkeypatch):
     """Every task that can pause does so after a few nodes."""
-    monkeypatch.setattr(dealer, "_SECONDS", 0)
-    monkeypatch.setattr(dealer, "_SECONDS_WHEN_SCARCE", 0)
+    for seconds in ("_LEAST_SECONDS", "_MOST_SECONDS", "_DISPATCH_SECONDS"):
+        monkeypatch.setattr(dealer, seconds, 0)
     monkeypatch.setattr(host, "_LEAST_YIELD", 0)
     monkeypatch.setattr(desk, "FUEL", 5000)
     monkeypatch.setattr(runner, "FUEL", 5000)

@@ -1,6 +1,7 @@
 """The caller's side: keeps every worker thread busy with a batch of tasks, and gathers the rows."""
 
 import heapq
+import math
 from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
@@ -10,8 +11,10 @@ from sqlmine.udfs.core.request import Request
 from sqlmine.udfs.core.results import Bar, Results
 from sqlmine.udfs.core.tasks import TASKS_PER_THREAD, Plan, Root
 
-# How long a batch runs before it hands back the rest: briefly, if other threads are about to want for work.
-_SECONDS, _SECONDS_WHEN_SCARCE = 0.5, 0.05
+# How long a batch runs before it hands back the rest.
+_LEAST_SECONDS, _MOST_SECONDS = 0.04, 0.5
+# About what a batch costs Dask's scheduler, which handles one at a time.
+_DISPATCH_SECONDS = 0.002
 
 
 class Workers(Protocol):
@@ -57,28 +60,34 @@ class Dealer:
         self._request, self._workers = request, workers
 
     def run(self, plan: Plan, root: Root, results: Results, check_in: Callable[[int, int], None]) -> None:
-        workers, done = self._workers, 0
+        workers, done, worked = self._workers, 0, 0.0
         workers.begin(plan.data, Host(self._request, plan, results))
         waiting = _Queue(Stride((), range(-root.branches, 0)).cut(TASKS_PER_THREAD * workers.threads))
         while waiting or workers.busy:
             check_in(done, done + workers.busy + len(waiting))
-            self._deal(waiting, results)
+            self._deal(waiting, results, done, worked)
             for outcome in workers.finished():
                 results.merge(outcome.share)
                 if root.tallies is not None:
                     for branches, tallies in outcome.tallies:
                         root.tallies[branches] = tallies
                 waiting.add(outcome.left)
-                done += outcome.done
+                done, worked = done + outcome.done, worked + outcome.seconds
             if results.is_ranked:
                 workers.announce(results.standing.bar)
 
-    def _deal(self, waiting: _Queue, results: Results) -> None:
-        """Batches shrink as the tasks run out."""
-        workers = self._workers
-        while waiting and workers.busy < workers.threads:
-            size = -(-len(waiting) // (2 * workers.threads))
-            seconds = _SECONDS if size > 1 else _SECONDS_WHEN_SCARCE
+    def _deal(self, waiting: _Queue, results: Results, done: int, worked: float) -> None:
+        """Batches shrink as the tasks run out, but not below what repays the sending.
+
+        They are brief at first and when tasks are scarce, so that large tasks soon fall into smaller ones.
+        """
+        workers, threads = self._workers, self._workers.threads
+        brief = max(_LEAST_SECONDS, _DISPATCH_SECONDS * threads)
+        worth_sending = brief * done / worked if worked else math.inf
+        while waiting and workers.busy < threads:
+            share = len(waiting) / (2 * threads)
+            size = math.ceil(max(share, min(worth_sending, len(waiting) / (threads - workers.busy))))
+            seconds = max(brief, min(worked / threads / 4, _MOST_SECONDS)) if share > 1 else brief
             workers.submit(Batch(waiting.take(size), seconds, results.standing))
 
     def close(self) -> None:

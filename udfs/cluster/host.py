@@ -29,6 +29,7 @@ class Outcome(NamedTuple):
     tallies: list[tuple[range, np.ndarray]]
     done: int
     left: list[Stride]
+    seconds: float
 
 
 class Host:
@@ -51,7 +52,8 @@ class Host:
 
     def run(self, data: Any, data_size: int, batch: Batch, is_cancelled: Callable[[], bool]) -> Outcome:
         root = self.open(data, data_size, is_cancelled)
-        part, deadline = self._blank.blank(batch.standing), time.monotonic() + batch.seconds
+        part, start = self._blank.blank(batch.standing), time.monotonic()
+        deadline = start + batch.seconds
         tallies, left, done = [], [], 0
         with Runner(self._request, is_cancelled, budget=self._budget) as runner:
             for stride in batch.strides:
@@ -61,7 +63,7 @@ class Host:
                 done += 1
                 if root.tallies is not None:
                     tallies.append((stride.branches, root.tallies[stride.branches]))
-        return Outcome(part.share(), tallies, done, left + batch.strides[done:])
+        return Outcome(part.share(), tallies, done, left + batch.strides[done:], time.monotonic() - start)
 
     def raise_bar(self, bar: Bar) -> None:
         """Reaches the tasks that are running."""
