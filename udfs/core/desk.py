@@ -58,6 +58,5 @@ class Desk:
 
     def close(self) -> None:
         self.results, self._serve, self.deadline = _NO_RESULTS, _refuse, math.inf
-        self.results.attach(self.work)  # Lets go of the last block.
         if self.size > _FIRST_SCRATCH:
             self.scratch, self.size, self.work.scratch_size = [], 0, 0

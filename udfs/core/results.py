@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from sqlmine.udfs.core.errors import MiningError
 from sqlmine.udfs.core.rows import HEADER_SIZE
+from sqlmine.udfs.core.unpack import count_elements
 from sqlmine.udfs.core.workspace import Workspace
 from sqlmine.udfs.shapes import Shape
 
@@ -20,6 +21,9 @@ _BLOB_SIZE = 1024
 _FIRST_BLOCK = 1 << 16
 _LARGEST_BLOCK = 1 << 22
 _LEAST_RANKED_BLOCK = 1024
+_INDEX_WORDS = 4
+# Sorting ranks takes two copies of them, and their keys and order.
+_SORTING_BYTES = 2 * _RANK.itemsize + 24
 _NO_BLOCK = np.empty(0, np.uint8)
 _NO_RANKS = np.empty(0, _RANK)
 
@@ -58,7 +62,7 @@ def _block(blobs: int, starts: Any, data: Any) -> pa.Array:
 def _used_parts(block: pa.Array) -> tuple[np.ndarray, np.ndarray]:
     starts = np.frombuffer(block.buffers()[1], np.int32)[: len(block) + 1]
     # Values are read and written as whole words, which reach past the last row.
-    return starts.copy(), np.frombuffer(block.buffers()[2], np.uint8)[: starts[-1] + 8].copy()
+    return starts, np.frombuffer(block.buffers()[2], np.uint8)[: starts[-1] + 8]
 
 
 class Results:
@@ -155,7 +159,8 @@ class Results:
 
     @property
     def size_here(self) -> int:
-        return self.size - self._start.size
+        """The bytes that it takes in this process, with the room for choosing the best rows."""
+        return self.size - self._start.size + _SORTING_BYTES * (self.rows - self._start.rows) * self.is_ranked
 
     def blank(self, standing: Standing | None = None) -> Self:
         """A buffer with the same limits and no rows. Given a standing, it goes on from there."""
@@ -188,8 +193,13 @@ class Results:
         return self._blocks
 
     def unpacked_size(self, shape: Shape) -> int:
-        """About the bytes that the rows take as a table with an index."""
-        return self.size + 8 * self.size // self._widths[0] + 8 * self.rows * (len(shape.lists) + 4)
+        """About the bytes that the rows take as they are, as a copy, and as a table with an index."""
+        written = sum(int(_used_parts(block)[0][-1]) for block in self._blocks)
+        if len(shape.lists) == 1:  # A row may stand for a family.
+            elements = sum(count_elements(shape, [block]) for block in self._blocks)
+        else:
+            elements = (written - self.rows * len(shape.numbers) * self._widths[1]) // self._widths[0]
+        return self.size + written + 8 * (elements + self.rows * (len(shape.numbers) + _INDEX_WORDS))
 
     def final(self) -> list[pa.Array]:
         """The answer: every row, or the best k."""

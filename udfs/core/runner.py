@@ -2,9 +2,9 @@
 
 import copy
 import itertools
+import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -26,6 +26,14 @@ class _Shared:
 
     progress: Progress | None = None
     failure: BaseException | None = None
+
+
+def _starts(thread: threading.Thread) -> bool:
+    try:
+        thread.start()
+    except RuntimeError:  # The system has no room for another thread.
+        return False
+    return True
 
 
 class Runner:
@@ -117,27 +125,30 @@ class Runner:
             with self.workspace(desk.results) as work:
                 work_through_queue(work)
 
-        if min(self._threads, tasks) < 2:
-            return work_through_queue(desk.work)
-        with ThreadPoolExecutor(self._threads) as pool:
-            try:
-                helpers = [pool.submit(help_out) for _ in range(min(self._threads, tasks) - 1)]
-                work_through_queue(desk.work)
-            except BaseException as error:
-                raise self._fail(error) from None
-        for helper in helpers:
-            helper.result()
+        self.with_helpers(partial(work_through_queue, desk.work), help_out, min(self._threads, tasks) - 1)
 
-    @contextmanager
-    def sharing(self, threads: int, is_small: bool = False) -> Iterator["Runner"]:
-        """A runner for searches beside others, on fewer threads. All share the limits, and stop if one fails."""
+    def with_helpers(self, job: Callable[[], None], help_out: Callable[[], None], helpers: int) -> None:
+        """Runs the job here, while other threads help with its queue. It must be able to do without them."""
+
+        def attempt(part: Callable[[], None]) -> None:
+            try:
+                part()
+            except BaseException as error:
+                self._fail(error)
+
+        threads = [threading.Thread(target=attempt, args=(help_out,)) for _ in range(helpers)]
+        started = list(itertools.takewhile(_starts, threads))
+        attempt(job)
+        for thread in started:
+            thread.join()
+        if self._shared.failure:
+            raise self._shared.failure
+
+    def alone(self) -> "Runner":
+        """A runner for small searches on this thread, beside others. All share the limits, and stop if one fails."""
         part = copy.copy(self)
-        part._threads, part._most_tasks = threads, self._most_tasks if threads > 1 else 1
-        part._cluster = None if is_small else self._cluster
-        try:
-            yield part
-        except BaseException as error:
-            raise self._fail(error) from None
+        part._threads, part._most_tasks, part._cluster = 1, 1, None
+        return part
 
     def keep(self, size: int) -> None:
         """Counts bytes that stay taken against the memory limit."""

@@ -157,6 +157,10 @@ def count_rows(shape: Shape, blocks: list[pa.Array]) -> int:
     return _measured(shape, blocks)[0].rows
 
 
+def count_elements(shape: Shape, blocks: list[pa.Array]) -> int:
+    return int(_measured(shape, blocks)[3].sum())
+
+
 def unpack_blobs(shape: Shape, blocks: list[pa.Array]) -> tuple[Table, np.ndarray]:
     """The rows of all blocks, and the row at which each blob starts, followed by the number of rows."""
     table, parts, first_rows, sizes = _measured(shape, blocks)

@@ -62,4 +62,5 @@ class Miner:
             if results.fullness == 1:
                 return results.final()
             highest = highest * 3 // 4 if results.fullness > _NEARLY_FULL else highest // 2
+            del results  # The memory limit no longer counts them.
         return find(self.min_count).final()
