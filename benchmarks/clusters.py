@@ -80,7 +80,7 @@ class Simulation:
     def busy(self) -> int:
         return len(self._ends)
 
-    def begin(self, data: Any, host: Host) -> None:
+    def begin(self, data: Any, host: Host, check_in: object) -> None:
         """Workers pass the data on, so each doubling of its holders takes one transfer. All then open the root."""
         start = time.thread_time()
         self._data, self._host = (pickle.loads(pickle.dumps(pack(each))).unpacked() for each in (data, host))

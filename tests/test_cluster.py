@@ -124,6 +124,17 @@ def test_ctrl_c_or_a_cancel_ends_the_search_everywhere(cluster, con, monkeypatch
     assert len(rows_of(con, call("frequent_itemsets", min_count=1, max_length=1))) == 16
 
 
+def test_a_worker_that_hangs_does_not_hold_up_a_cancel(cluster, con):
+    ((connection,),) = con.execute("SELECT current_connection_id()").fetchall()
+    cluster.processes[0].send_signal(signal.SIGSTOP)
+    cancelled_connections.add(connection)
+    try:
+        assert "maximal_itemsets: interrupted" in refusal(con, ENDLESS)
+    finally:
+        cluster.processes[0].send_signal(signal.SIGCONT)
+        cancelled_connections.discard(connection)
+
+
 def test_a_running_task_learns_of_a_higher_bar(cluster, con, monkeypatch):
     """No itemset is that long, so only a bar from elsewhere can end these tasks."""
     standing = Results.standing.fget
@@ -150,9 +161,8 @@ def test_the_command_takes_a_scheduler(cluster):
     assert executed(cluster) != before
 
 
-def test_a_worker_with_other_code_or_none_is_refused(tmp_path):
-    package = Path(sqlmine.__file__).parent
-    shutil.copytree(package, tmp_path / "sqlmine", ignore=shutil.ignore_patterns("__pycache__"))
+def test_a_worker_with_other_code_is_refused(tmp_path, monkeypatch):
+    shutil.copytree(Path(sqlmine.__file__).parent, tmp_path / "sqlmine", ignore=shutil.ignore_patterns("__pycache__"))
     with (tmp_path / "sqlmine" / "udfs" / "shapes.py").open("a") as source:
         source.write("# Another version.\n")
     with loopback_cluster() as cluster, sqlmine.connect(scheduler=cluster.address) as con:
@@ -161,6 +171,9 @@ def test_a_worker_with_other_code_or_none_is_refused(tmp_path):
         assert "has another version of sqlmine" in refusal(con, f"FROM {CALLS[0]}")
         with pytest.raises(duckdb.ConnectionException, match=r"register: the worker tcp://127\S+ has another version"):
             sqlmine.register(con, scheduler=cluster.address)
+        # As if it had joined after the call's check.
+        monkeypatch.setattr(DaskWorkers, "_client", cluster.client)
+        assert "has another version of sqlmine" in refusal(con, f"FROM {CALLS[0]}")
 
 
 def test_a_scheduler_that_does_not_answer_is_refused(monkeypatch):
@@ -182,3 +195,11 @@ def test_without_dask_the_extra_is_named(cluster, monkeypatch):
     monkeypatch.delitem(sys.modules, "sqlmine.udfs.cluster.clients", raising=False)
     with pytest.raises(duckdb.ConnectionException, match=r"extra, \[cluster\]"):
         sqlmine.connect(scheduler=cluster.address)
+
+
+def test_losing_every_worker_ends_the_search(cluster, monkeypatch):
+    """It comes last, since it leaves no worker."""
+    when_searching(monkeypatch, cluster, lambda: [process.kill() for process in cluster.processes])
+    with sqlmine.connect(scheduler=cluster.address) as con:
+        message = refusal(con.execute(DENSE), ENDLESS)
+    assert "has no worker" in message or "the search was lost" in message

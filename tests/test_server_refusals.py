@@ -44,6 +44,10 @@ def test_settings_are_fixed(server, statement):
     assert "settings are fixed" in server.refusal(statement)
 
 
+def test_a_client_cannot_choose_a_scheduler(server):
+    assert server.refusal("SET VARIABLE sqlmine_scheduler = 'elsewhere'")
+
+
 @pytest.mark.parametrize(
     "query",
     [

@@ -2,20 +2,19 @@
 
 import concurrent.futures
 import time
-from contextlib import suppress
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any, cast
 
 from distributed import Client, Future, KilledWorker, Worker, get_worker
 
 from sqlmine.udfs.cluster import release
-from sqlmine.udfs.cluster.clients import checked_client, explaining
+from sqlmine.udfs.cluster.clients import POLL_SECONDS, checked_client, explaining, finish, start
 from sqlmine.udfs.cluster.host import Batch, Host, Outcome
 from sqlmine.udfs.cluster.parcel import Parcel, pack
 from sqlmine.udfs.core.errors import MiningError
 from sqlmine.udfs.core.results import Bar
 
-_POLL_SECONDS = 0.05
 _NEWS_SECONDS = 0.25
 _NO_WORKER = "sqlmine-keeps-its-copies"
 
@@ -29,23 +28,26 @@ class DaskWorkers:
         self._sent: list[list[Future]] = []
         self._bar: Bar | None = None
         self._counted_at = self._announced_at = 0.0
+        self._check_in: Callable[[], None] = lambda: None
         self.threads = 0
 
     @cached_property
     def _client(self) -> Client:
-        return checked_client(self._scheduler)
+        return checked_client(self._scheduler, self._check_in)
 
     @property
     def busy(self) -> int:
         return len(self._running)
 
-    def begin(self, data: Any, host: Host) -> None:
+    def begin(self, data: Any, host: Host, check_in: Callable[[], None]) -> None:
+        self._check_in = check_in
         with explaining(self._scheduler):
             workers = self._count_workers()
             del self._sent[1 if data is self._data else 0 :]
             self._data, self._announced_at = data, time.monotonic()
             for contents in (data, host)[len(self._sent) :]:
-                sent = self._client.scatter(pack(contents), broadcast=True, hash=False)
+                sending = self._client.scatter(pack(contents), broadcast=True, hash=False, asynchronous=True)
+                sent = finish(self._client, sending, check_in)
                 # Dask drops a copy for which no task waits, and would send it again. These tasks never run.
                 keepers = self._client.map(id, [sent] * workers, workers=[_NO_WORKER], pure=False)
                 self._sent.append([sent, *keepers])
@@ -57,7 +59,7 @@ class DaskWorkers:
             self._running.add(self._client.get_executor(pure=False).submit(_search, task, data, host))
 
     def finished(self) -> list[Outcome]:
-        done, self._running = concurrent.futures.wait(self._running, _POLL_SECONDS, "FIRST_COMPLETED")
+        done, self._running = concurrent.futures.wait(self._running, POLL_SECONDS, "FIRST_COMPLETED")
         with explaining(self._scheduler):
             if time.monotonic() > self._counted_at + _NEWS_SECONDS:
                 self._count_workers()
@@ -67,18 +69,17 @@ class DaskWorkers:
         """A new batch brings the bar with it, so this is for those that run long."""
         if self._running and bar != self._bar and time.monotonic() > self._announced_at + _NEWS_SECONDS:
             self._bar, self._announced_at = bar, time.monotonic()
-            with explaining(self._scheduler):
-                self._client.run(_raise_bar, self._sent[1][0].key, bar, on_error="ignore")
+            key = self._sent[1][0].key
+            start(self._client, self._client.run(_raise_bar, key, bar, on_error="ignore", asynchronous=True))
 
     def close(self) -> None:
         """Cancelling the data cancels every task that needs it."""
         if self._sent and self._client.status == "running":
-            with suppress(OSError):
-                self._client.cancel([futures[0] for futures in self._sent])
-        self._sent, self._data = [], None
+            start(self._client, self._client.cancel([futures[0] for futures in self._sent], asynchronous=True))
+        self._sent, self._data, self._check_in = [], None, lambda: None
 
     def _count_workers(self) -> int:
-        threads = self._client.nthreads()
+        threads = finish(self._client, self._client.nthreads(asynchronous=True), self._check_in)
         if not threads:
             raise MiningError(f"the scheduler {self._scheduler!r} has no worker. Start one with `dask worker`.")
         self.threads, self._counted_at = sum(threads.values()), time.monotonic()

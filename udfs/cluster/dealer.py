@@ -24,8 +24,8 @@ class Workers(Protocol):
     def busy(self) -> int:
         """The number of batches that are out."""
 
-    def begin(self, data: Any, host: Host) -> None:
-        """Readies the workers for a search."""
+    def begin(self, data: Any, host: Host, check_in: Callable[[], None]) -> None:
+        """Readies the workers for a search. `check_in` raises if the call should stop."""
 
     def submit(self, batch: Batch) -> None: ...
 
@@ -61,7 +61,7 @@ class Dealer:
 
     def run(self, plan: Plan, root: Root, results: Results, check_in: Callable[[int, int], None]) -> None:
         workers, done, worked = self._workers, 0, 0.0
-        workers.begin(plan.data, Host(self._request, plan, results))
+        workers.begin(plan.data, Host(self._request, plan, results), lambda: check_in(0, root.branches))
         waiting = _Queue(Stride((), range(-root.branches, 0)).cut(TASKS_PER_THREAD * workers.threads))
         while waiting or workers.busy:
             check_in(done, done + workers.busy + len(waiting))
