@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from types import SimpleNamespace
 from typing import Any
 from unittest.mock import patch
 
@@ -17,9 +18,10 @@ import duckdb
 from distributed import Client, LocalCluster
 
 from sqlmine.registration import use_scheduler
-from sqlmine.udfs.cluster import clients, dask_workers
+from sqlmine.udfs.cluster import clients, dask_workers, host
 from sqlmine.udfs.cluster.host import Batch, Host, Outcome
 from sqlmine.udfs.cluster.parcel import pack
+from sqlmine.udfs.core import runner
 
 _LOOPBACK = "127.0.0.1"
 
@@ -56,6 +58,8 @@ def loopback_cluster() -> Iterator[Loopback]:
         try:
             yield cluster
         finally:
+            if ours := clients._clients.pop(cluster.address, None):
+                ours.close()  # Or it would log that it has lost the scheduler.
             for process in cluster.processes:
                 process.kill()
                 process.wait()
@@ -80,10 +84,10 @@ class Simulation:
     def busy(self) -> int:
         return len(self._ends)
 
-    def begin(self, data: Any, host: Host, check_in: object) -> None:
+    def begin(self, data: Any, search: Host, check_in: object) -> None:
         """Workers pass the data on, so each doubling of its holders takes one transfer. All then open the root."""
         start = time.thread_time()
-        self._data, self._host = (pickle.loads(pickle.dumps(pack(each))).unpacked() for each in (data, host))
+        self._data, self._host = (pickle.loads(pickle.dumps(pack(each))).unpacked() for each in (data, search))
         self._host.open(self._data, 0, bool)
         opening = time.thread_time() - start
         self.spent += opening
@@ -117,6 +121,9 @@ def searching_on(con: duckdb.DuckDBPyConnection, workers: str | Simulation) -> I
         with (
             patch.object(clients, "checked_client"),
             patch.object(dask_workers, "DaskWorkers", return_value=workers),
+            # Batches pause by the processor's time too, so that a busy machine changes nothing.
+            patch.object(host, "time", SimpleNamespace(monotonic=time.thread_time)),
+            patch.object(runner, "time", SimpleNamespace(monotonic=time.thread_time)),
             searching_on(con, "simulated"),
         ):
             yield

@@ -11,7 +11,7 @@ import sqlmine
 from benchmarks import baskets, utility
 from benchmarks.clusters import Loopback, Simulation, loopback_cluster, searching_on
 from benchmarks.data import DATA
-from benchmarks.measure import best_seconds, one_thread, seconds
+from benchmarks.measure import one_thread, seconds
 from benchmarks.report import Report, agree
 
 _LINK = 10e9 / 8  # Bytes a second. This is assumed; all else is measured.
@@ -22,19 +22,25 @@ _SIZES = (8, 64)
 class Case(NamedTuple):
     name: str
     load: Callable[[], duckdb.DuckDBPyConnection]
-    call: str  # With a place for the threshold.
-    thresholds: tuple[int, int, int]  # For a trivial search, a short one and a long one.
+    function: str
+    arguments: str
 
-    def job(self, con: duckdb.DuckDBPyConnection, threshold: int) -> Callable[[], object]:
-        return lambda: con.sql(f"SELECT count(*) FROM {self.call.format(threshold)}").fetchall()
+    def job(self, con: duckdb.DuckDBPyConnection) -> Callable[[], object]:
+        return lambda: con.sql(f"SELECT count(*) FROM {self.function}('t', {self.arguments})").fetchall()
+
+    def warm_up(self, con: duckdb.DuckDBPyConnection) -> None:
+        """Loads the kernels, on every worker too."""
+        few = "SELECT range // 9 AS tid, hash(range) % 12 AS item, 1 AS utility FROM range(300)"
+        least = "min_utility" if self.function == "utility_itemsets" else "min_count"
+        con.sql(f"WITH t AS ({few}) SELECT count(*) FROM {self.function}('t', {least} := 1)").fetchall()
 
 
 def _baskets(name: str) -> Callable[[], duckdb.DuckDBPyConnection]:
     return partial(baskets.load, f"baskets/{name}.dat.gz")
 
 
-def _utilities() -> duckdb.DuckDBPyConnection:
-    return utility.Case("utility/chess_utility.txt.gz").con
+def _utilities(name: str) -> Callable[[], duckdb.DuckDBPyConnection]:
+    return lambda: utility.Case(f"utility/{name}.txt.gz").con
 
 
 def _graded() -> duckdb.DuckDBPyConnection:
@@ -42,30 +48,24 @@ def _graded() -> duckdb.DuckDBPyConnection:
     return sqlmine.connect().execute(f"CREATE TABLE t AS FROM {source}")
 
 
-# Each searches long for few rows, which is what a cluster is for.
-CASES = [
+SHORT = [
+    Case("chess closed, trivial", _baskets("chess"), "closed_itemsets", "min_count := 3000"),
+    Case("chess maximal", _baskets("chess"), "maximal_itemsets", "min_count := 100, min_length := 22"),
+    Case("connect rules", _baskets("connect"), "association_rules", "min_count := 33000, min_lift := 1.2"),
+    Case("online_retail closed", _baskets("online_retail"), "closed_itemsets", "min_count := 5, min_length := 30"),
+    Case("chess utility", _utilities("chess_utility"), "utility_itemsets", "min_utility := 5e4, min_length := 26"),
+    Case("graded 200x20", _graded, "graded_concepts", "min_count := 1"),
+]
+# These search long for few rows, which is what a cluster is for.
+LONG = [
+    Case("long connect maximal", _baskets("connect"), "maximal_itemsets", "min_count := 20, min_length := 36"),
+    Case("long connect rules", _baskets("connect"), "association_rules", "min_count := 26000, min_lift := 1.5"),
     Case(
-        "chess maximal", _baskets("chess"), "maximal_itemsets('t', min_count := {}, min_length := 22)", (3000, 100, 16)
+        "long connect utility",
+        _utilities("connect_synthutil"),
+        "utility_itemsets",
+        "min_utility := 6e4, min_length := 34",
     ),
-    Case(
-        "connect rules",
-        _baskets("connect"),
-        "association_rules('t', min_count := {}, min_lift := 1.4)",
-        (67000, 33000, 23000),
-    ),
-    Case(
-        "online_retail closed",
-        _baskets("online_retail"),
-        "closed_itemsets('t', min_count := {}, min_length := 30)",
-        (900, 5, 2),
-    ),
-    Case(
-        "chess utility",
-        _utilities,
-        "utility_itemsets('t', min_utility := {}, min_length := 26)",
-        (600000, 50000, 15000),
-    ),
-    Case("graded 200x20", _graded, "graded_concepts('t', min_count := {})", (90, 1, 0)),
 ]
 
 
@@ -85,16 +85,16 @@ def _dask_costs(cluster: Loopback) -> tuple[float, float]:
 
 
 def _measure(report: Report, cluster: Loopback, cases: list[Case]) -> None:
-    report.header("case", "rows", "2 threads s", "2 workers s", "ratio", "added to a trivial call ms")
+    report.header("case", "rows", "2 threads s", "2 workers s", "added s")
     for case in cases:
-        con, times, answers = case.load(), [], []
-        trivial, short = (case.job(con, threshold) for threshold in case.thresholds[:2])
-        con.execute("SET threads = 2")
-        times += [best_seconds(trivial), seconds(short, check=answers.append)]
+        con, answers = case.load(), []
+        case.warm_up(con.execute("SET threads = 2"))
+        here = seconds(case.job(con), check=answers.append)
         with searching_on(con, cluster.address):
-            times += [best_seconds(trivial), seconds(short, check=answers.append)]
+            case.warm_up(con)
+            there = seconds(case.job(con), check=answers.append)
         agree(case.name, *answers)
-        report.row(case.name, answers[0][0][0], *times[1::2], times[3] / times[1], 1000 * (times[2] - times[0]))
+        report.row(case.name, answers[0][0][0], here, there, there - here)
 
 
 def _cpu_seconds(job: Callable[[], object]) -> float:
@@ -103,14 +103,14 @@ def _cpu_seconds(job: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def _estimate(report: Report, cases: list[Case], length: int, costs: tuple[float, float]) -> None:
+def _estimate(report: Report, cases: list[Case], costs: tuple[float, float]) -> None:
     columns = ("workers", "batches", "largest batch %", "work added %", "search speed-up", "call speed-up")
     report.header("case", "1 thread s", *columns)
     for case in cases:
         con = case.load()
-        job = case.job(con, case.thresholds[length])
+        job = case.job(con)
         with one_thread(con):
-            case.job(con, case.thresholds[0])()
+            case.warm_up(con)
             alone = _cpu_seconds(job)
             for size in _SIZES:
                 workers = Simulation(size, *costs, _LINK)
@@ -123,9 +123,9 @@ def _estimate(report: Report, cases: list[Case], length: int, costs: tuple[float
 
 
 def run(report: Report) -> None:
-    """`--only long` estimates for searches of about half a minute instead, and takes several minutes."""
+    """The long cases take minutes, so they run only with `--only long`."""
     is_long = report.only.pattern.startswith("long")
-    cases = [case for case in CASES if report.wants("long " * is_long + case.name)]
+    cases = [case for case in (LONG if is_long else SHORT) if report.wants(case.name)]
     with loopback_cluster() as cluster:
         cluster.add_workers(2)
         costs = _dask_costs(cluster)
@@ -133,4 +133,4 @@ def run(report: Report) -> None:
         report.row(*(1000 * cost for cost in costs))
         if not is_long:
             _measure(report, cluster, cases)
-    _estimate(report, cases, 1 + is_long, costs)
+    _estimate(report, [case for case in cases if "trivial" not in case.name], costs)
