@@ -108,25 +108,30 @@ __conditions AS (
     SELECT list({attribute: name, label: label, categories: categories, a: a, b: b, c: c, d: d} ORDER BY test ASC) AS by_test
     FROM (FROM __fuzzy_tests UNION ALL BY NAME SELECT test, position, [text] AS categories FROM __crisp_tests)
     JOIN __sqlmine_features USING (position)
+),
+
+-- Sorted before it meets __conditions, which a window would copy for every row.
+__ranked AS (
+    SELECT
+        stage,
+        class_number,
+        amounts[class_number] / total AS support,
+        amounts[class_number] / whole AS confidence,
+        CASE WHEN stage = 'fuzzy' THEN greatest(0, confidence - (1 - confidence) / (class_count - 1)) ELSE confidence END AS weight,
+        tests,
+        list_transform(amounts, lambda __amount: __amount / whole) AS shares,
+        row_number() OVER (
+            ORDER BY stage <> 'pure' ASC, stage ASC, CASE WHEN stage <> 'fuzzy' THEN [confidence, support] END DESC, tests ASC
+        ) AS place
+    FROM (
+        SELECT *, list_sum(amounts) AS whole
+        FROM (
+            SELECT *, map_from_entries(tally) AS by_class,
+                list_transform(range(1, class_count + 1), lambda __class: coalesce(by_class[__class], 0)) AS amounts
+            FROM __tallies, __sizes
+        )
+    )
 )
 
-SELECT
-    stage,
-    class_number,
-    amounts[class_number] / total AS support,
-    amounts[class_number] / whole AS confidence,
-    CASE WHEN stage = 'fuzzy' THEN greatest(0, confidence - (1 - confidence) / (class_count - 1)) ELSE confidence END AS weight,
-    list_select(by_test, tests) AS conditions,
-    list_transform(amounts, lambda __amount: __amount / whole) AS shares,
-    row_number() OVER (
-        ORDER BY stage <> 'pure' ASC, stage ASC, CASE WHEN stage <> 'fuzzy' THEN [confidence, support] END DESC, tests ASC
-    ) AS place
-FROM (
-    SELECT *, list_sum(amounts) AS whole
-    FROM (
-        SELECT *, map_from_entries(tally) AS by_class,
-            list_transform(range(1, class_count + 1), lambda __class: coalesce(by_class[__class], 0)) AS amounts
-        FROM __tallies, __sizes
-    )
-), __conditions
+SELECT * EXCLUDE (tests, by_test), list_select(by_test, tests) AS conditions FROM __ranked, __conditions
 {%- endmacro %}
