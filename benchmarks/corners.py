@@ -18,7 +18,7 @@ def _lines(size: int, items: int, tid: str = "basket", item: str = _TEXT, more: 
     """Items are skewed, and in a quarter of the lines follow one of 200 themes."""
     seed = "CASE WHEN hash(basket, line) % 4 = 0 THEN basket % 200 ELSE -basket END"
     return f"""
-        SELECT {tid.format("basket")} AS tid, {item.format("number")} AS item, basket // 25 AS shop,
+        SELECT {tid.format("basket")} AS tid, {item.format("number")} AS item, basket // 50 AS shop,
             (1 + hash(basket, number) % 4)::INTEGER AS quantity, quantity * (0.5 + hash(number) % 40 / 4) AS utility
         FROM (
             SELECT basket, (pow(hash(hash({seed}) // 2 + line) % 1000003 / 1000003, 2.5) * {items})::BIGINT AS number

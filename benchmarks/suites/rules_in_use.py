@@ -33,7 +33,8 @@ def _measures(report: Report) -> None:
     # mlxtend cannot measure without generating, so its measures are what a call takes beyond the same with one.
     with warnings.catch_warnings(action="ignore"):
         call = partial(association_rules, itemsets, 100_000, min_threshold=0.3)
-        per_rule = (best_seconds(call) - best_seconds(partial(call, return_metrics=["confidence"]))) / len(call())
+        beyond = best_seconds(call) - best_seconds(partial(call, return_metrics=["confidence"]))
+        per_rule = max(beyond, 0.0) / len(call())
     rules, mined = len(con.table("r")), best_seconds(to_arrow(con, mining))
     report.header("rules", "mining them s", "mlxtend's measures s", "rule_measures s")
     report.row(rules, mined, per_rule * rules, report.at_most(ours, max(mined, per_rule * rules)))
