@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 
 import sqlmine
 from benchmarks.corners import CORNERS, SIZES, Corner, create_inputs
@@ -26,28 +27,32 @@ def run(report: Report) -> None:
         for size in SIZES.values():
             create_inputs(con, folder, size)
         for corner in (corner for corner in CORNERS if report.wants(corner.name)):
+            corner.prepare(con, SIZES["small"])
+            small = min(seconds(to_arrow(con, corner.query(folder, SIZES["small"]))) for _ in range(2))
             try:
-                (_, _, small), (rows, floor, large) = (_measure(con, corner, folder, size) for size in SIZES.values())
+                rows, floor, large = _beside_floor(con, corner, folder, SIZES["large"])
                 report.row(corner.name, small, rows, floor, large, large / floor)
             except TimeoutError:
                 report.misses += 1
-                report.row(corner.name, None, None, None, f"**over {_PATIENCE}**", None)
+                report.row(corner.name, small, None, None, f"**over {_PATIENCE}**", None)
 
 
-def _measure(con: duckdb.DuckDBPyConnection, corner: Corner, folder: Path, size: int) -> tuple[int, float, float]:
-    """The result's rows, the floor and our time. The call that stores the result also warms the kernels."""
-    query = corner.query(folder, size)
-    with _stopped_late(con, None if size == SIZES["small"] else _PATIENCE):  # The small call may have to compile.
-        corner.prepare(con, size)
-        con.execute(f"CREATE OR REPLACE TABLE stored AS {query}")
-    rows = len(con.table("stored"))
-    floor = sum(best_seconds(to_arrow(con, each)) for each in (corner.reading(folder, size), "FROM stored"))
-    return rows, floor, seconds(to_arrow(con, query), check=lambda result: agree(corner.name, len(result), rows))
+def _beside_floor(con: duckdb.DuckDBPyConnection, corner: Corner, folder: Path, size: int) -> tuple[int, float, float]:
+    """The result's rows, the floor and our time."""
+
+    def store(result: pa.Table) -> None:
+        con.execute("CREATE OR REPLACE TABLE stored AS FROM result")
+
+    corner.prepare(con, size)
+    with _stopped_late(con):
+        ours = seconds(to_arrow(con, corner.query(folder, size)), check=store)
+    floor = sum(best_seconds(to_arrow(con, query)) for query in (corner.reading(folder, size), "FROM stored"))
+    return len(con.table("stored")), floor, ours
 
 
 @contextmanager
-def _stopped_late(con: duckdb.DuckDBPyConnection, limit: float | None) -> Iterator[None]:
-    timer = threading.Timer(limit or threading.TIMEOUT_MAX, con.interrupt)
+def _stopped_late(con: duckdb.DuckDBPyConnection) -> Iterator[None]:
+    timer = threading.Timer(_PATIENCE, con.interrupt)
     timer.start()
     try:
         yield
