@@ -1,5 +1,6 @@
-"""What a process still holds after a thousand calls, and after fifty connections. Linux only."""
+"""What a process still holds after a thousand calls, and after fifty connections. Needs glibc."""
 
+import ctypes
 import gc
 import itertools
 import os
@@ -27,8 +28,20 @@ _CALLS = (
     "train_classifier('baskets', 'jam')",
 )
 _REFUSED = "frequent_itemsets('orders', min_count := 1, max_results := 1000)"
-# The allocators keep freed pages, which moves the figure by a few MB either way.
-_MOST_MB = 20
+# DuckDB itself keeps a few KB of each query until the database is closed.
+_MOST_MB = 15
+
+
+class _HeapFacts(ctypes.Structure):
+    _fields_ = (("fields", ctypes.c_size_t * 10),)
+
+
+def _heap_mb() -> float:
+    """What is allocated, in the heap and in mappings. The resident size also holds freed pages, and so it wanders."""
+    mallinfo = ctypes.CDLL(None).mallinfo2
+    mallinfo.restype = _HeapFacts
+    fields = mallinfo().fields
+    return (fields[7] + fields[4]) / 1e6
 
 
 def _connect() -> duckdb.DuckDBPyConnection:
@@ -37,12 +50,12 @@ def _connect() -> duckdb.DuckDBPyConnection:
     return con.execute(_TABLES)
 
 
-def _held() -> tuple[float, int, int, int, int]:
+def _held() -> tuple[float, ...]:
     gc.collect()
     pa.default_memory_pool().release_unused()
     resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
     threads, files = (len(os.listdir(f"/proc/self/{part}")) for part in ("task", "fd"))
-    return resident, len(gc.get_objects()), pa.total_allocated_bytes(), threads, files
+    return _heap_mb(), resident, len(gc.get_objects()), pa.total_allocated_bytes(), threads, files
 
 
 def _measure(report: Report, name: str, times: int, job: Callable[[], object]) -> None:
@@ -53,8 +66,8 @@ def _measure(report: Report, name: str, times: int, job: Callable[[], object]) -
         for _ in range(repeats):
             job()
         marks.append(_held())
-    resident, objects, *others = (after - before for before, after in zip(*marks, strict=True))
-    report.row(name, times, report.at_most(resident, _MOST_MB), report.at_most(objects, times // 2), *others)
+    heap, resident, objects, *others = (after - before for before, after in zip(*marks, strict=True))
+    report.row(name, times, report.at_most(heap, _MOST_MB), resident, report.at_most(objects, times // 2), *others)
 
 
 def run(report: Report) -> None:
@@ -72,6 +85,6 @@ def run(report: Report) -> None:
         with _connect() as own:
             own.sql(f"FROM {_CALLS[0]}").to_arrow_table()
 
-    report.header("Rise after", "Times", "Resident MB", "Python objects", "Arrow bytes", "Threads", "Open files")
+    report.header("Rise after", "Times", "Heap MB", "Resident MB", "Objects", "Arrow bytes", "Threads", "Files")
     _measure(report, "calls", 1000, mine)
     _measure(report, "connections", 50, reconnect)
