@@ -59,7 +59,8 @@ def _libpython() -> str:
             return str(path)
     raise Unavailable(
         f"the shell needs a shared libpython, and {sys.executable} has none. On Debian or Ubuntu, run: apt install "
-        f"libpython{sysconfig.get_python_version()}. Elsewhere, use a Python that was built with --enable-shared."
+        f"libpython{sysconfig.get_python_version()}. With conda, install libpython. Elsewhere, use a Python that was "
+        "built with --enable-shared."
     )
 
 
