@@ -59,7 +59,7 @@ SHORT = [
 # These search long for few rows, which is what a cluster is for.
 LONG = [
     Case("long connect maximal", _baskets("connect"), "maximal_itemsets", "min_count := 20, min_length := 36"),
-    Case("long connect rules", _baskets("connect"), "association_rules", "min_count := 26000, min_lift := 1.5"),
+    Case("long connect rules", _baskets("connect"), "association_rules", "min_count := 20000, min_lift := 1.8"),
     Case(
         "long connect utility",
         _utilities("connect_synthutil"),

@@ -38,10 +38,13 @@ class Workers(Protocol):
 
 
 class _Queue:
-    """Tasks near the root go first, since they may be large. Neighbours are alike in size, so a hash parts them."""
+    """Tasks come in the order of their paths, so that a batch has few nodes to open on the way.
+
+    Neighbouring branches are alike in size, so a hash parts them.
+    """
 
     def __init__(self, strides: Iterable[Stride]) -> None:
-        self._heap: list[tuple[int, int, tuple[int, ...], int, Stride]] = []
+        self._heap: list[tuple[tuple[int, ...], int, int, Stride]] = []
         self.add(strides)
 
     def __len__(self) -> int:
@@ -49,7 +52,7 @@ class _Queue:
 
     def add(self, strides: Iterable[Stride]) -> None:
         for stride in strides:
-            heapq.heappush(self._heap, (len(stride.path), hash(stride), stride.path, stride.branches.start, stride))
+            heapq.heappush(self._heap, (stride.path, hash(stride), stride.branches.start, stride))
 
     def take(self, count: int) -> list[Stride]:
         return [heapq.heappop(self._heap)[-1] for _ in range(count)]

@@ -13,6 +13,7 @@ from sqlmine.udfs.core.request import Request
 from sqlmine.udfs.core.results import Bar, Results, Share, Standing
 from sqlmine.udfs.core.runner import Runner
 from sqlmine.udfs.core.tasks import Plan, Root
+from sqlmine.udfs.core.workspace import Workspace
 
 # A task runs this many times as long as it took to reach its node before it may pause.
 _LEAST_YIELD = 8
@@ -55,15 +56,20 @@ class Host:
         part, start = self._blank.blank(batch.standing), time.monotonic()
         deadline = start + batch.seconds
         tallies, left, done = [], [], 0
-        with Runner(self._request, is_cancelled, budget=self._budget) as runner:
-            for stride in batch.strides:
+        strides = sorted(batch.strides, key=lambda stride: stride.path)
+        with (
+            Runner(self._request, is_cancelled, budget=self._budget) as runner,
+            runner.workspace(self._blank.blank()) as work,
+        ):
+            trail = _Trail(root, work)
+            for stride in strides:
                 if done and time.monotonic() > deadline:
                     break
-                left += self._search(runner, root, stride, part, deadline)
+                left += _search(runner, trail, stride, part, deadline)
                 done += 1
                 if root.tallies is not None:
                     tallies.append((stride.branches, root.tallies[stride.branches]))
-        return Outcome(part.share(), tallies, done, left + batch.strides[done:], time.monotonic() - start)
+        return Outcome(part.share(), tallies, done, left + strides[done:], time.monotonic() - start)
 
     def raise_bar(self, bar: Bar) -> None:
         """Reaches the tasks that are running."""
@@ -80,15 +86,35 @@ class Host:
                     self._root, self._root_memory = root, desk.scratch
             return self._root
 
-    def _search(self, runner: Runner, node: Root, stride: Stride, part: Results, deadline: float) -> list[Stride]:
-        """Returns what is left of the stride. An earlier task has written the rows of the nodes on its path."""
-        start = time.monotonic()
-        with runner.workspace(self._blank.blank()) as on_the_way, runner.desk(part) as desk:
-            for branch in stride.path:
-                assert node.descend
-                node = node.descend(on_the_way, node.branches + branch)
-            # The branches of a top-k search's node depend on the bar, so another process could not find them again.
-            if not part.is_ranked:
-                desk.deadline = max(deadline, start + _LEAST_YIELD * (time.monotonic() - start))
-            node.prepare(desk.work)(node.branches + stride.branches.start, stride.branches.step)
-            return stride.rest(desk.left)
+
+class _Trail:
+    """The open nodes from the root down, which neighbouring tasks share. Earlier tasks have written their rows."""
+
+    def __init__(self, root: Root, work: Workspace) -> None:
+        self._work = work
+        self._path: tuple[int, ...] = ()
+        self._nodes = [(root, work.scratch_used)]  # Each with the end of its scratch memory.
+
+    def follow(self, path: tuple[int, ...]) -> Root:
+        while path[: len(self._path)] != self._path:
+            self._path = self._path[:-1]
+            self._nodes.pop()
+        node, self._work.scratch_used = self._nodes[-1]
+        for branch in path[len(self._path) :]:
+            assert node.descend
+            node = node.descend(self._work, node.branches + branch)
+            self._nodes.append((node, self._work.scratch_used))
+        self._path = path
+        return node
+
+
+def _search(runner: Runner, trail: _Trail, stride: Stride, part: Results, deadline: float) -> list[Stride]:
+    """Returns what is left of the stride."""
+    start = time.monotonic()
+    node = trail.follow(stride.path)
+    with runner.desk(part) as desk:
+        # The branches of a top-k search's node depend on the bar, so another process could not find them again.
+        if not part.is_ranked:
+            desk.deadline = max(deadline, start + _LEAST_YIELD * (time.monotonic() - start))
+        node.prepare(desk.work)(node.branches + stride.branches.start, stride.branches.step)
+        return stride.rest(desk.left)
