@@ -51,7 +51,7 @@ def _graded() -> duckdb.DuckDBPyConnection:
 SHORT = [
     Case("chess closed, trivial", _baskets("chess"), "closed_itemsets", "min_count := 3000"),
     Case("chess maximal", _baskets("chess"), "maximal_itemsets", "min_count := 100, min_length := 22"),
-    Case("connect rules", _baskets("connect"), "association_rules", "min_count := 33000, min_lift := 1.2"),
+    Case("connect rules", _baskets("connect"), "association_rules", "min_count := 33000, min_lift := 1.4"),
     Case("online_retail closed", _baskets("online_retail"), "closed_itemsets", "min_count := 5, min_length := 30"),
     Case("chess utility", _utilities("chess_utility"), "utility_itemsets", "min_utility := 5e4, min_length := 26"),
     Case("graded 200x20", _graded, "graded_concepts", "min_count := 1"),
