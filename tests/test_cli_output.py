@@ -106,3 +106,11 @@ def test_the_shown_query_gives_the_same_rows(con):
     query = succeed(f"{command} --show-sql").stdout
     assert "min_support := 0.14" in query
     assert con.sql(query).to_arrow_table().to_pylist() == rows(command) != []
+
+
+@pytest.mark.parametrize(
+    "command", ["frequent-itemsets lines.csv --into sets --db", "sql --write 'CREATE TABLE t (n INT)' --db", "install"]
+)
+def test_nothing_is_stored_in_a_file_that_is_no_database(command):
+    assert "not a valid DuckDB database" in fail(command, "lines.csv")
+    assert Path("lines.csv").read_text() == LINES

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import click
-import duckdb
 
 from sqlmine import stored
 from sqlmine.cli.console import counted, note
+from sqlmine.cli.database import connect_file
 from sqlmine.cli.errors import Failure, explaining
 from sqlmine.cli.signals import scratch_folder
 from sqlmine.server.limits import Limits
@@ -45,7 +45,7 @@ def install(db: Path, remove: bool) -> None:
 
     Any DuckDB client then has them, from a read-only file too. Run it again after upgrading sqlmine.
     """
-    with explaining(), duckdb.connect(db) as con:
+    with explaining(), connect_file(db, writable=True) as con:
         changes = stored.remove(con) if remove else stored.install(con)
     for verb, names in (("Stored", changes.stored), ("Removed", changes.removed)):
         if names:

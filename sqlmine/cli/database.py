@@ -49,11 +49,16 @@ class Database:
             return duckdb.connect()
         is_new = not os.path.lexists(self.db)
         try:
-            return duckdb.connect(self.db, read_only=not writable)
+            return connect_file(self.db, writable)
         except duckdb.IOException as error:
             if is_new and "Could not write" in str(error):
                 self.db.unlink(missing_ok=True)  # DuckDB would refuse the stub that a full disk left.
             raise
+
+
+def connect_file(path: Path, writable: bool) -> Connection:
+    """Without the prefix, DuckDB opens a CSV or Parquet file as a database in memory, and what is stored is lost."""
+    return duckdb.connect(f"duckdb:{path}", read_only=not writable)
 
 
 def sql_text(template: str, **values: object) -> str:
