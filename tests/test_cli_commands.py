@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from sqlmine.catalogue import FUNCTIONS
 from sqlmine.cli.function_command import function_command
 from sqlmine.declaration import Parameter, Relation
-from tests.cli_helpers import counts, fail, folder, rows, succeed  # noqa: F401
+from tests.cli_helpers import counts, fail, folder, invoke, rows, succeed  # noqa: F401
 
 
 @pytest.fixture
@@ -87,6 +87,12 @@ def test_an_empty_result_names_the_limits():
 )
 def test_errors_speak_of_options(line, words):
     assert words in fail(line)
+
+
+@pytest.mark.parametrize("command", ["frequent-itemsets", "serve"])
+def test_threads_are_limited(command):
+    result = invoke(command, "lines.csv", "--threads", 1025)
+    assert result.exit_code == 2 and "1<=x<=1024" in result.stderr
 
 
 def test_sql_writes_only_when_told_and_all_or_nothing():

@@ -11,6 +11,7 @@ from sqlmine import stored
 from sqlmine.cli.console import counted, note
 from sqlmine.cli.database import connect_file
 from sqlmine.cli.errors import Failure, explaining
+from sqlmine.cli.options import THREADS
 from sqlmine.cli.signals import scratch_folder
 from sqlmine.server.limits import Limits
 from sqlmine.shell.launch import Unavailable, launch, read_command
@@ -67,7 +68,7 @@ def install(db: Path, remove: bool) -> None:
 @click.option("--max-result-mb", default=Limits.max_result_mb, type=_POSITIVE, help="The largest result.")
 @click.option("--max-connections", default=Limits.max_connections, type=_POSITIVE, help="Clients at once.")
 @click.option("--memory-limit", default=Limits.memory_limit, help="For DuckDB, and again for each running search.")
-@click.option("--threads", type=_POSITIVE, help="For DuckDB and each search. The default is all cores.")
+@click.option("--threads", type=THREADS, help="For DuckDB and each search. The default is all cores.")
 def serve(
     db: Path, host: str, port: int, tls_cert: Path | None, tls_key: Path | None, allow_unencrypted: bool, **limits: Any
 ) -> None:

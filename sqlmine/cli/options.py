@@ -14,6 +14,8 @@ from sqlmine.declaration import Choice, ColumnName, FilePath, Flag, Function, Li
 _DECIMAL = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,3})?")
 _METAVARS = {Relation: "SOURCE", FilePath: "FILE", ColumnName: "COLUMN", Number: "NUMBER", ListOf: "VALUE"}
 FORMATS = ("table", "csv", "tsv", "json", "jsonl", "markdown", "pmml", "dot", "html")
+# DuckDB aborts the process if it cannot make as many as it is told to.
+THREADS = click.IntRange(1, 1024)
 
 OUTPUT_OPTIONS = (
     click.Option(
@@ -35,7 +37,7 @@ DATABASE_OPTIONS = (
         type=click.Path(dir_okay=False, path_type=Path),
         help="A DuckDB file whose tables can be read. It is opened read-only unless told otherwise.",
     ),
-    click.Option(["--threads"], type=click.IntRange(1), metavar="N", help="Default: one for each core."),
+    click.Option(["--threads"], type=THREADS, metavar="N", help="Default: one for each core."),
     click.Option(["--memory-limit"], metavar="SIZE", help="Such as 4GB. Default: 80% of the memory."),
     click.Option(["--scheduler"], metavar="ADDRESS", help="Search on this Dask cluster, such as tcp://host:8786."),
 )
