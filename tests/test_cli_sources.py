@@ -84,6 +84,20 @@ def test_awkward_names():
     assert found == {("o'clock", "salt, coarse"): 1}
 
 
+@pytest.mark.parametrize("kind", ["csv", "json", "parquet"])
+def test_a_name_that_looks_like_a_pattern_is_that_file(kind):
+    succeed("sql \"FROM 'lines.csv'\" -o", f"sales[1].{kind}")
+    succeed("sql \"FROM 'lines.csv' LIMIT 1\" -o", f"sales1.{kind}")
+    assert counts(f"sales[1].{kind}") == COUNTS
+
+
+@pytest.mark.parametrize("kind", ["csv", "json"])
+def test_the_name_of_a_folder_is_no_column(kind):
+    Path("item=gin").mkdir()
+    succeed("sql \"FROM 'lines.csv'\" -o", f"item=gin/lines.{kind}")
+    assert counts(f"item=gin/lines.{kind}") == COUNTS
+
+
 def test_compressed_and_parquet_files():
     succeed("sql \"FROM 'lines.csv'\" -o lines.parquet")
     compressed = saved(gzip.compress(LINES.replace(",", "\t").encode()), "lines.tsv.gz")

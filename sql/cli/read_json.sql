@@ -8,6 +8,6 @@ SELECT * REPLACE (
 )
 {% endif %}
 FROM read_json(
-        {{ path | literal }}, format := {{ form | literal }}, records := true,
+        {{ path | literal }}, format := {{ form | literal }}, records := true, hive_partitioning := false,
         sample_size := -1, map_inference_threshold := -1, field_appearance_threshold := 0
     )

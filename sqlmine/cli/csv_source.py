@@ -25,7 +25,7 @@ class _WrongEncoding(Failure):
 @dataclass(frozen=True)
 class CsvFile:
     path: str
-    # What messages call it, since the path may be that of a copy.
+    # What messages call it, since the path may be escaped, or that of a copy.
     name: str
     known: KnownColumns
 

@@ -1,5 +1,6 @@
 """Reads each kind of file, and standard input."""
 
+import glob
 import shutil
 import sys
 from contextlib import nullcontext
@@ -40,12 +41,15 @@ def open_file(con: Connection, path: str, table: str, csv: CsvOptions, known: Kn
         raise Failure(f"--sheet {csv.sheet} is for a workbook, and {path} is none. Leave it out.")
     if path == STANDARD_INPUT or file.is_fifo() or file.is_char_device():
         return _open_stream(con, path, table, csv, known)
+    # DuckDB takes any path for a pattern, and would read sales1.csv for sales[1].csv.
+    pattern = glob.escape(path) if file.exists() else path
     if kind in _JSON:
-        return _open_json(con, path, table)
+        return _open_json(con, path, pattern, table)
     if kind not in _READERS:
-        layout = CsvFile(path, path, known).load(con, table, csv)
-        return Source(label, layout.query(path), sql_text("table", name=table), layout.notes)
-    query = sql_text("read_file", reader=_READERS[kind], path=path, encoding=csv.encoding if kind == ".cxt" else None)
+        layout = CsvFile(pattern, path, known).load(con, table, csv)
+        return Source(label, layout.query(pattern), sql_text("table", name=table), layout.notes)
+    encoding = csv.encoding if kind == ".cxt" else None
+    query = sql_text("read_file", reader=_READERS[kind], path=pattern, encoding=encoding)
     if kind != ".parquet":
         return loaded_query(con, label, query, table)
     column_types(con, query)  # Fails here if it is not Parquet. Its columns are then read as they are needed.
@@ -78,9 +82,9 @@ def _open_workbook(con: Connection, path: str, table: str, csv: CsvOptions, know
     return Source(f"{Path(path).name}, sheet {sheet.name}", query, sql_text("table", name=table), others + layout.notes)
 
 
-def _open_json(con: Connection, path: str, table: str) -> Source:
+def _open_json(con: Connection, path: str, pattern: str, table: str) -> Source:
     with explaining(f"{path} is not UTF-8 JSON with an array of objects, or an object on each line: "):
-        query = partial(sql_text, "read_json", path=path, form="auto", texts={})
+        query = partial(sql_text, "read_json", path=pattern, form="auto", texts={})
         try:
             types = column_types(con, query())
         except duckdb.BinderException:  # Behind a byte-order mark, DuckDB does not notice an array.

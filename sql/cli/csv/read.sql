@@ -7,7 +7,7 @@ SELECT
         {%+ if type == "VARCHAR" %}{{ narrow(text, csv.narrowed[name], csv) if name in csv.narrowed else text }} AS {% endif %}{{ column }}{{ "," if not loop.last }}
 {% endfor %}
     FROM read_csv(
-        {{ path | literal }}, auto_detect := false, header := true, skip := {{ csv.skip | literal }},
+        {{ path | literal }}, auto_detect := false, hive_partitioning := false, header := true, skip := {{ csv.skip | literal }},
         delim := {{ csv.delimiter | literal }}, quote := '"', escape := '"', decimal_separator := {{ csv.decimal | literal }}, encoding := {{ csv.encoding | literal }},
 {% if csv.date_format %}
         dateformat := {{ csv.date_format | literal }},
