@@ -51,6 +51,14 @@ def test_a_table_shows_rules_and_acts_on_no_markup():
     assert "The first 20 of 1,234 rows." in text
 
 
+def test_a_table_names_the_columns_that_it_has_no_room_for(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "44")
+    numbers = ", ".join(f"1234567{place} AS n{place}" for place in range(5))
+    text = succeed("sql --format table", f"SELECT 'tea and scones' AS item, {numbers}, 'yes' AS predicted").stdout
+    assert text.splitlines()[2].split() == ["tea", "and", "scones", "12345670", "yes"]
+    assert "1 row. No room for 4 columns: n1, n2, n3, n4. For all" in " ".join(text.split())
+
+
 def test_files_by_extension():
     for name in ("out.csv", "out.csv.gz", "out.jsonl", "out.parquet"):
         assert succeed("frequent-itemsets lines.csv -o", name).stdout == ""

@@ -3,6 +3,7 @@
 import math
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -23,6 +24,12 @@ _COHERENT_DETAILS = ("sign", "level", "q1", "q2", "q3", "q4")
 _ON_REQUEST = ("extent", "parents")
 # One concept can have thousands of each.
 _MOST_LISTED = {"extent": 9, "parents": 9, "generators": 4}
+# Text wraps, but is hard to read in less.
+_NARROWEST_TEXT = 14
+_GAP = 2
+_MOST_NAMED = 20
+# They come after all of the source's columns, and are what was asked for.
+_LEFT_OUT_LAST = ("predicted", "probability")
 
 
 class _Console(Console):
@@ -42,21 +49,38 @@ def print_table(con: Connection, view: View, limit: int = _ROWS_SHOWN, advice: s
             del columns[name]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     cells = _as_rules(columns) if all(types.get(side, "").endswith("[]") for side in _SIDES) else columns
-    for name, values in cells.items():
-        is_number = any(isinstance(value, int | float) for value in values)
+    numbers = {name for name, values in cells.items() if any(isinstance(value, int | float) for value in values)}
+    console = _Console(highlight=False)
+    texts = _fitting({name: _column_text(name, values) for name, values in cells.items()}, numbers, console.width)
+    for name in texts:
+        is_number = name in numbers
         table.add_column(
             Text(printable(name)), justify="right" if is_number else "left", no_wrap=is_number, overflow="fold"
         )
-    for row in zip(*(_column_text(name, values) for name, values in cells.items()), strict=True):
+    for row in zip(*texts.values(), strict=True):
         table.add_row(*map(Text, row))
-    console = _Console(highlight=False)
     console.print(table)
     size = result_size(con)
     shown = f"The first {len(rows)} of {size:,} rows"
     if groups > 1:
         shown = f"{len(rows)} of {size:,} rows in {groups:,} groups: at most the best {each} of each"
-    footer = f"{shown}.{advice}" if len(rows) < size else counted(size, "row") + "."
-    console.print(Text(footer, style="dim"))
+    footer = f"{shown}." if len(rows) < size else counted(size, "row") + "."
+    if left_out := [name for name in cells if name not in texts]:
+        footer += f" No room for {counted(len(left_out), 'column')}: {printable(_list_text(left_out, _MOST_NAMED))}."
+    console.print(Text(footer + (advice if left_out or len(rows) < size else ""), style="dim"))
+
+
+def _fitting(texts: dict[str, list[str]], numbers: set[str], width: int) -> dict[str, list[str]]:
+    """The first columns that fit. Given too many, rich would hide the text and cut digits off the numbers."""
+    kept: set[str] = set()
+    for name in sorted(texts, key=lambda name: name not in _LEFT_OUT_LAST):
+        widest = max(map(cell_len, [printable(name), *texts[name]]))
+        width -= widest if name in numbers else min(widest, _NARROWEST_TEXT)
+        if width < 0 and kept:
+            break
+        kept.add(name)
+        width -= _GAP
+    return {name: column for name, column in texts.items() if name in kept}
 
 
 def _as_rules(columns: dict[str, list]) -> dict[str, list]:
