@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from sqlmine import registration
@@ -119,3 +121,11 @@ def test_a_command_renders_only_the_macros_that_it_calls(monkeypatch):
 def test_a_stored_view_may_call_any_function():
     succeed("sql \"CREATE VIEW v AS FROM matrix_items('matrix.csv')\" --db shop.duckdb --write")
     assert counts("v --db shop.duckdb")["tea",] == 2
+
+
+@pytest.mark.parametrize("first, second", [("250.1", "250.10"), ("0,5", "1,5")])
+def test_a_model_gets_the_codes_that_it_was_trained_on(first, second):
+    Path("cases.csv").write_text("code;class\n" + f"{first};a\n{second};b\n" * 20)
+    succeed("train-classifier cases.csv --target class --category-cols code --method two_stage -o model.parquet")
+    found = rows("classify cases.csv --model model.parquet")
+    assert {(row["code"], row["predicted"]) for row in found} == {(first, "a"), (second, "b")}

@@ -24,7 +24,7 @@ from sqlmine.cli.notes import source_notes
 from sqlmine.cli.output import Output
 from sqlmine.cli.preparation import chosen_preparation, preparation_options, prepared
 from sqlmine.cli.source import Source
-from sqlmine.cli.sources import filtered, open_source, with_expression
+from sqlmine.cli.sources import filtered, open_source, with_expression, with_model_codes
 from sqlmine.cli.term_notes import term_notes
 from sqlmine.cli.thresholds import empty_result_notes
 from sqlmine.cli.view import View
@@ -110,8 +110,10 @@ def _open_sources(con: Connection, call: Call, csv: CsvOptions, where: str | Non
     name = call.function.parameters[0].name
     if name not in call.relations:
         return {}
-    data = open_source(con, name, call.relations[name], csv, call.known_columns)
-    return {name: filtered(con, data, where) if where else data, **_open_other_relations(con, call, csv)}
+    others = _open_other_relations(con, call, csv)
+    known = with_model_codes(con, call.known_columns, others["model"]) if "model" in others else call.known_columns
+    data = open_source(con, name, call.relations[name], csv, known)
+    return {name: filtered(con, data, where) if where else data, **others}
 
 
 def _open_other_relations(con: Connection, call: Call, csv: CsvOptions) -> dict[str, Source]:

@@ -51,6 +51,15 @@ def with_expression(con: Connection, source: Source, option: str, expression: st
     return replace(source, query=query, loaded=loaded)
 
 
+def with_model_codes(con: Connection, known: KnownColumns, model: Source) -> KnownColumns:
+    """Codes that --category-cols kept as text for the training must stay text for the model."""
+    try:
+        codes = {name for (name,) in run(con, "model_codes", model=model).fetchall()}
+    except duckdb.BinderException:  # The function will say what the model lacks.
+        return known
+    return replace(known, holding_names={*known.holding_names, *codes})
+
+
 @contextmanager
 def _blaming(con: Connection, source: Source, argument: str) -> Iterator[None]:
     try:
