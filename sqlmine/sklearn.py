@@ -1,4 +1,4 @@
-"""train_classifier and classify as a scikit-learn estimator. Needs `pip install sqlmine[sklearn]`."""
+"""train_classifier and classify as a scikit-learn estimator. Needs the extra `sklearn`."""
 
 import os
 import threading
