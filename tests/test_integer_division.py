@@ -9,7 +9,8 @@ HALF = "WITH t(tid, item) AS (VALUES (1, 'a'), (2, NULL)) SELECT support, 1 / 2 
 
 
 def test_in_python():
-    script = f"import sqlmine; print(sqlmine.connect(config=dict(integer_division=True)).sql({HALF!r}).fetchall())"
+    query = f"SET enable_progress_bar = false; {HALF}"  # A slow call would print one.
+    script = f"import sqlmine; print(sqlmine.connect(config=dict(integer_division=True)).sql({query!r}).fetchall())"
     assert output(sys.executable, "-c", script) == "[(0.5, 0)]\n"
 
 
