@@ -84,6 +84,29 @@ def test_the_algorithms_agree_past_the_twin_s_reach(con, logic, objects, items, 
     assert rows == ids == last_id > 50
 
 
+@pytest.mark.parametrize("min_count", [0.5, 3, 150])
+@pytest.mark.parametrize("bags", [0, 200, 300])
+def test_sparse_baskets_are_narrowed(con, monkeypatch, bags, min_count):
+    con.execute(
+        f"CREATE TABLE t AS SELECT tid, item, hash(-100 * tid - item) % 4 / 3 AS degree "
+        f"FROM range(300) AS _(tid), range(40) AS __(item) WHERE hash(100 * tid + item) % 400 < item "
+        f"UNION ALL SELECT range, -1, 0.5 FROM range({bags})"
+    )
+    query = call("graded_concepts", min_count=min_count, with_extent=True, with_parents=True)
+
+    def lattice(sparsity):
+        monkeypatch.setattr("sqlmine.udfs.graded.layout._SPARSITY", sparsity)
+        rows = con.execute(f"FROM {query}").fetchall()
+        by_id = {row[0]: pairs(row[1]) for row in rows}
+        assert sorted(by_id) == list(range(1, len(rows) + 1))
+        assert [row[0] for row in rows if not row[5]] == [1]
+        return sorted((by_id[row[0]], row[2], pairs(row[4]), sorted(map(by_id.get, row[5]))) for row in rows)
+
+    narrowed = lattice(0)
+    assert {row[0]: row[1] for row in narrowed} == intents(con, min_count=min_count, algorithm="inclose4b")
+    assert narrowed == lattice(10**6)
+
+
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_the_paper_s_example(con, algorithm):
     context = matrix("0 0 1/2 0 1", "1 1/2 1/2 0 1/2", "1/2 1/2 0 1/2 1/2")

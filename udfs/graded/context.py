@@ -16,7 +16,7 @@ from sqlmine.udfs.graded.vectors import (
 )
 from sqlmine.udfs.native.compiler import inlined, kernel
 from sqlmine.udfs.native.intrinsics import lowest_bit
-from sqlmine.udfs.native.spans import Int64s
+from sqlmine.udfs.native.spans import Int32s, Int64s
 from sqlmine.udfs.native.structs import Struct
 
 GOEDEL, LUKASIEWICZ = 0, -1  # As `implies` takes them.
@@ -44,6 +44,13 @@ class Context(Struct):
 
     tid_keys: Int64s  # Of each object.
     labels: Labels
+    origins: Int64s  # Each attribute's number in the whole context.
+
+    # What narrowing.py reads: each object's attributes, with one past the last for any other item.
+    is_sparse: bool
+    line_starts: Int32s
+    line_ends: Int32s
+    line_attributes: Int32s
 
 
 new_levels: Callable[[Workspace, int], Levels] = span_allocator(Levels)
@@ -97,6 +104,18 @@ def present_objects(work: Workspace, extent: Levels) -> Int64s:
         while bits:
             objects[found], found, bits = at + lowest_bit(bits), found + 1, bits & (bits - 1)
     return objects[:found]
+
+
+@inlined
+def padded(objects: int) -> int:
+    return max((objects + OBJECTS - 1) & -OBJECTS, OBJECTS)
+
+
+@inlined
+def gather(source: Levels, kept: Int64s, target: Levels) -> None:
+    store_levels(target, len(target) - OBJECTS, all_at(0))
+    for place in range(len(kept)):
+        target[place] = source[kept[place]]
 
 
 @kernel

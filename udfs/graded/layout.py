@@ -15,6 +15,8 @@ from sqlmine.udfs.graded.vectors import OBJECTS
 _SMALLEST_SAMPLE = 100
 _SAMPLE_GROWTH = 6
 _MOST_SAMPLES = 10
+# A sparse context has at least this many cells for each line.
+_SPARSITY = 16
 
 
 class Source:
@@ -36,7 +38,10 @@ class Source:
             # With the rarest first, a closure seldom raises an earlier attribute, so few canonicity tests fail.
             sums = np.bincount(self._lines, self._chain.levels, len(baskets.keys))
             self._items = self._items[np.argsort(sums[self._items], kind="stable")]
-        self.context_size = 2 * (len(self._items) + 1) * _padded(baskets.total)
+        attribute_of = np.full(len(baskets.keys), len(self._items), np.int32)
+        attribute_of[self._items] = np.arange(len(self._items))
+        self._attributes = attribute_of[self._lines]
+        self.context_size = 2 * (len(self._items) + 1) * _padded(baskets.total) + self._attributes.nbytes
 
     def _highest_counts(self) -> np.ndarray:
         """For each key, the count of its lowest level above 0."""
@@ -47,12 +52,10 @@ class Source:
         baskets, top = self._baskets, len(self._chain.degrees) - 1
         # The last row takes the lines of the other items, and then becomes the top extent.
         matrix = _aligned_zeros(len(self._items) + 1, _padded(baskets.total))
-        attribute_of = np.full(len(baskets.keys), len(self._items), np.int32)
-        attribute_of[self._items] = np.arange(len(self._items))
         object_of = np.repeat(np.arange(baskets.total, dtype=np.int32), np.diff(np.asarray(baskets.starts)))
-        matrix[attribute_of[self._lines], object_of] = self._chain.levels
+        matrix[self._attributes, object_of] = self._chain.levels
         matrix[-1, : baskets.total] = top
-        return self._context_of(matrix)
+        return self._context_of(matrix, np.arange(baskets.total))
 
     def samples(self, context: Context) -> Iterator[Context]:
         """Growing parts of the context. A concept of a part is one of the whole too, and its count there is no lower.
@@ -66,10 +69,11 @@ class Source:
             if size >= _SMALLEST_SAMPLE and size * self.scale >= self._min_count:
                 matrix = _aligned_zeros(len(columns) + 1, _padded(size))
                 matrix[:-1, :size], matrix[-1, :size] = columns[:, order[:size]], context.top
-                yield self._context_of(matrix)
+                yield self._context_of(matrix, order[:size])
 
-    def _context_of(self, matrix: np.ndarray) -> Context:
-        items, keys = self._items, np.asarray(self._baskets.keys)
+    def _context_of(self, matrix: np.ndarray, objects: np.ndarray) -> Context:
+        items, keys, starts = self._items, np.asarray(self._baskets.keys), np.asarray(self._baskets.starts)
+        is_sparse = _SPARSITY * np.count_nonzero(self._attributes < len(items)) < len(items) * self._baskets.total
         return Context(
             logic=self._logic,
             top=len(self._chain.degrees) - 1,
@@ -80,6 +84,11 @@ class Source:
             columns=matrix[:-1].ravel(),
             tid_keys=self._baskets.tid_keys,
             labels=Labels(keys=keys[np.sort(items)], attributes=np.argsort(items), degrees=self._chain.degrees),
+            origins=np.arange(len(items)),
+            is_sparse=is_sparse and self._logic == GOEDEL and self._min_count > 0,
+            line_starts=starts[objects],
+            line_ends=starts[objects + 1],
+            line_attributes=self._attributes,
         )
 
 

@@ -9,8 +9,9 @@ from sqlmine.udfs.core.rows import put_list, put_number, start_row
 from sqlmine.udfs.core.runner import Runner
 from sqlmine.udfs.core.unpack import number_at, unpack_blobs
 from sqlmine.udfs.core.workspace import Workspace, new_int64s, spend
-from sqlmine.udfs.graded.context import Context
+from sqlmine.udfs.graded.context import Context, find_extent, new_levels
 from sqlmine.udfs.graded.drafts import ID, ROWS_PER_BRANCH, Drafts, branches_of, find_row, index_drafts, read_intent
+from sqlmine.udfs.graded.narrowing import narrowed
 from sqlmine.udfs.graded.nodes import (
     Node,
     close,
@@ -38,10 +39,24 @@ def _is_cover(node: Node, child: Node, attribute: int, counts: Int64s) -> bool:
     return True
 
 
+@inlined
+def _part_below(context: Context, work: Workspace, intent: Int64s) -> Context:
+    if not context.is_sparse:
+        return context
+    extent = new_levels(work, len(context.everyone))
+    find_extent(context, intent, extent)
+    spend(work, len(extent))
+    return narrowed(context, work, extent)
+
+
 @kernel
-def _link_children(context: Context, drafts: Drafts, work: Workspace, row: int) -> None:
+def _link_children(whole: Context, drafts: Drafts, work: Workspace, row: int) -> None:
+    whole_intent = new_int64s(work, whole.attributes)
+    read_intent(drafts, row, whole_intent)
+    context = _part_below(whole, work, whole_intent)
     intent, counts = new_int64s(work, context.attributes), new_int64s(work, context.attributes)
-    read_intent(drafts, row, intent)
+    for attribute in range(len(intent)):
+        intent[attribute] = whole_intent[context.origins[attribute]]
     node = node_at(context, work, intent)
     close(context, work, node)
     for attribute in range(len(intent)):
@@ -53,7 +68,9 @@ def _link_children(context: Context, drafts: Drafts, work: Workspace, row: int) 
         if counts[attribute] >= context.min_count and first_raised(context, node, attribute) == attribute:
             raise_attribute(context, node, attribute, child)
             if _is_cover(node, child, attribute, counts):
-                children[found] = find_row(drafts, child.intent[: len(intent)])
+                for other in range(len(intent)):
+                    whole_intent[context.origins[other]] = child.intent[other]
+                children[found] = find_row(drafts, whole_intent)
                 found += 1
     start_row(work, found + 1, 1)
     put_list(work, children[:found])

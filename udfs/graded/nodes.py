@@ -15,8 +15,10 @@ from sqlmine.udfs.graded.context import (
     column_of,
     count_of,
     find_extent,
+    gather,
     intersect,
     new_levels,
+    padded,
     present_at,
     present_objects,
     shared_level,
@@ -29,7 +31,6 @@ from sqlmine.udfs.graded.vectors import (
     implies,
     load_levels,
     load_words,
-    store_levels,
     store_words,
     where_below,
     where_between,
@@ -162,21 +163,14 @@ def without_absent_objects(context: Context, work: Workspace, node: Node) -> Nod
     extent, present = node.extent, 0
     for at in range(0, len(extent), OBJECTS):
         present += count_bits(present_at(extent, at))
-    objects = max((present + OBJECTS - 1) & -OBJECTS, OBJECTS)
+    objects = padded(present)
     if 2 * objects > len(extent):
         return node
     kept = present_objects(work, extent)
     shorter = new_node(context, work, node.columns, objects)
     shorter.count, shorter.columns = node.count, new_levels(work, context.attributes * objects)
-    _gather(extent, kept, shorter.extent)
+    gather(extent, kept, shorter.extent)
     for attribute in range(context.attributes):
-        _gather(column_of(node.columns, attribute, extent), kept, column_of(shorter.columns, attribute, shorter.extent))
+        gather(column_of(node.columns, attribute, extent), kept, column_of(shorter.columns, attribute, shorter.extent))
     close(context, work, shorter)
     return shorter
-
-
-@inlined
-def _gather(source: Levels, kept: Int64s, target: Levels) -> None:
-    store_levels(target, len(target) - OBJECTS, all_at(0))
-    for place in range(len(kept)):
-        target[place] = source[kept[place]]

@@ -1,6 +1,7 @@
 """The default search: Close-by-One in steps of one level, on witnesses.
 
-A branch is a choice of levels for the first few attributes, and a share of the later attributes to raise first.
+A branch is a choice of levels for the first few attributes, and a share of the later attributes to raise first. In a
+sparse context, it is the first attribute of the intent.
 Branches follow from the context alone, so they share nothing, and are the same on any number of threads.
 """
 
@@ -12,7 +13,8 @@ from sqlmine.udfs.core.results import Results
 from sqlmine.udfs.core.runner import Runner
 from sqlmine.udfs.core.tasks import Root
 from sqlmine.udfs.core.workspace import EXPECT_ROWS, Workspace, ask, new_int64s, spend
-from sqlmine.udfs.graded.context import Context
+from sqlmine.udfs.graded.context import Context, column_of
+from sqlmine.udfs.graded.narrowing import narrowed
 from sqlmine.udfs.graded.nodes import (
     Node,
     close,
@@ -120,35 +122,56 @@ def _descend(search: Search, node: Node, candidates: Int64s, share: int, shares:
 
 
 @kernel
-def _search_branch(search: Search) -> None:
+def _search_from(search: Search, start: Int64s, fixed: int, share: int) -> None:
+    """Reports a share of the concepts whose intents hold `start`, and equal it in the first `fixed` attributes."""
     context, work = search.context, search.work
-    prefix, levels, share = (
-        new_int64s(work, search.prefix_length),
-        search.branch // search.shares,
-        search.branch % search.shares,
-    )
-    for attribute in range(len(prefix)):
-        prefix[attribute], levels = levels % (context.top + 1), levels // (context.top + 1)
-    node = node_at(context, work, prefix)
+    node = node_at(context, work, start)
     if node.count < context.min_count:
         return
     close(context, work, node)
     candidates, found = new_int64s(work, context.attributes), 0
     for attribute in range(context.attributes):
-        if attribute < len(prefix) and node.intent[attribute] != prefix[attribute]:
+        if attribute < fixed and node.intent[attribute] != start[attribute]:
             return
         candidates[found] = attribute
-        found += attribute >= len(prefix) and node.intent[attribute] < context.top
+        found += attribute >= fixed and node.intent[attribute] < context.top
     if share == 0:
         _report(search, node)
     _descend(search, node, candidates[:found], share, search.shares)
+
+
+@inlined
+def _search_dense_branch(search: Search) -> None:
+    prefix, levels = new_int64s(search.work, search.prefix_length), search.branch // search.shares
+    for attribute in range(len(prefix)):
+        prefix[attribute], levels = levels % (search.context.top + 1), levels // (search.context.top + 1)
+    _search_from(search, prefix, len(prefix), search.branch % search.shares)
+
+
+@inlined
+def _search_sparse_branch(search: Search) -> None:
+    """Branch 0 has no attribute, and the others count back from the last, so that the top concept comes first."""
+    whole, work, fixed = search.context, search.work, 0
+    first = whole.attributes - search.branch
+    if search.branch:
+        search.context = narrowed(whole, work, column_of(whole.columns, first, whole.everyone))
+    origins = search.context.origins
+    start = new_int64s(work, len(origins))
+    for attribute in range(len(start)):
+        start[attribute] = origins[attribute] == first
+        fixed += origins[attribute] < first
+    _search_from(search, start, fixed, 0)
+    search.context = whole
 
 
 @entry_point
 def _search_branches(search: Search, first: int, step: int) -> None:
     for branch in range(first, len(search.branch_sizes), step):
         used, search.branch, search.found = search.work.scratch_used, branch, 0
-        _search_branch(search)
+        if search.context.is_sparse:
+            _search_sparse_branch(search)
+        else:
+            _search_dense_branch(search)
         search.branch_sizes[branch], search.work.scratch_used = search.found, used
 
 
@@ -159,12 +182,20 @@ def find_concepts(context: Context, runner: Runner, results: Results, only_count
     return branch_sizes
 
 
-def _open_root(_: Workspace, context: Context, only_counts: bool) -> Root:
+def _split(context: Context) -> tuple[int, int, int]:
+    """The number of branches, the length of their prefixes, and the shares of each."""
+    if context.is_sparse:
+        return context.attributes + 1, 0, 1
     grades, prefix_length = context.top + 1, 0
     while grades**prefix_length < _LEAST_PREFIXES and prefix_length < context.attributes:
         prefix_length += 1
     shares = max(1, min(_BRANCHES // grades**prefix_length, context.attributes - prefix_length))
-    branch_sizes = np.zeros(grades**prefix_length * shares, np.int64)
+    return grades**prefix_length * shares, prefix_length, shares
+
+
+def _open_root(_: Workspace, context: Context, only_counts: bool) -> Root:
+    branches, prefix_length, shares = _split(context)
+    branch_sizes = np.zeros(branches, np.int64)
     new_search = partial(
         Search,
         context=context,
