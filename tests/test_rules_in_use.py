@@ -98,6 +98,27 @@ def test_rules_saved_as_csv_still_work(con, tmp_path):
     ]
 
 
+@pytest.mark.parametrize(("ours", "theirs"), [("INTEGER", "DOUBLE"), ("DOUBLE", "DECIMAL(4, 2)")])
+def test_numbers_meet_the_rules_whatever_their_type(con, ours, theirs):
+    con.execute(f"CREATE TABLE t AS SELECT unnest([1, 1, 2]) AS tid, unnest([7, 8, 7])::{ours} AS item")
+    con.execute(
+        f"CREATE TABLE r AS SELECT unnest([[7], [6.9]])::{theirs}[] AS antecedent, [8]::{theirs}[] AS consequent, "
+        "unnest([0.5, 1]) AS confidence, 1 AS lift"
+    )
+    assert sorted(con.sql(f"SELECT {COUNTS} FROM score_rules('t', 'r')").fetchall()) == [(0, 0, 1), (1, 2, 1)]
+    assert con.sql("SELECT tid, item, confidence FROM recommend('t', 'r')").fetchall() == [(2, 8, 0.5)]
+
+
+def test_a_rule_with_no_confidence_is_recommended_last(con):
+    load(con, spelled("a"))
+    con.execute("SET default_null_order = 'nulls_first'")
+    con.execute(
+        "CREATE TABLE r AS SELECT ['a'] AS antecedent, unnest([['b'], ['c']]) AS consequent, "
+        "unnest([NULL, 0.5]) AS confidence, confidence AS lift"
+    )
+    assert con.sql("SELECT item FROM recommend('t', 'r', per_tid := 1)").fetchall() == [("c",)]
+
+
 def test_no_transactions_give_counts_of_0_and_no_ratios(con):
     load(con, spelled("ab"))
     query = "WITH r AS (FROM association_rules('t', min_count := 1)), none AS (FROM t LIMIT 0) "

@@ -1,5 +1,5 @@
 {% from "core/relations.sql" import relation %}
-{% from "rules/given_rules.sql" import sides %}
+{% from "rules/given_rules.sql" import ITEM_TYPE, sides %}
 {% from "rules/matching.sql" import lines, match_sets %}
 {% set most = "coalesce(try_cast(per_tid AS BIGINT), 2e18::BIGINT)" %}
 WITH __sqlmine_source AS NOT MATERIALIZED (FROM {{ relation("src") }}),
@@ -11,7 +11,7 @@ __sqlmine_given_rules AS NOT MATERIALIZED (FROM {{ relation("rules") }}),
 __sqlmine_offers AS MATERIALIZED (
     SELECT
         *,
-        row_number() OVER (ORDER BY confidence DESC, lift DESC, len(antecedent) ASC, antecedent ASC, name ASC) AS place,
+        row_number() OVER (ORDER BY confidence DESC NULLS LAST, lift DESC NULLS LAST, len(antecedent) ASC, antecedent ASC, name ASC) AS place,
         dense_rank() OVER (ORDER BY antecedent ASC) AS number
     FROM (
         SELECT antecedent, unnest(consequent) AS name, confidence, lift
@@ -61,4 +61,4 @@ SELECT
 FROM __sqlmine_best
 JOIN __sqlmine_baskets USING (basket)
 JOIN __sqlmine_offers USING (place)
-CROSS JOIN (SELECT (SELECT [item] FROM __sqlmine_lines LIMIT 0) AS item_type)
+CROSS JOIN (SELECT {{ ITEM_TYPE }} AS item_type)

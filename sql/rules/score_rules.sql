@@ -1,7 +1,7 @@
 {% from "core/amounts.sql" import count_type %}
 {% from "core/mine.sql" import rule_numbers %}
 {% from "core/relations.sql" import relation %}
-{% from "rules/given_rules.sql" import sides %}
+{% from "rules/given_rules.sql" import ITEM_TYPE, sides %}
 {% from "rules/matching.sql" import lines, match_sets %}
 {% macro product(degrees) -%}
 1e9 * list_product(list_transform({{ degrees }}, lambda __degree: __degree / 1e9))
@@ -46,7 +46,7 @@ __sqlmine_counts AS MATERIALIZED (
 __sqlmine_facts AS (
     SELECT
         count(*) AS total, 1 AS scale, {{ count_type("__sqlmine_source") }} AS count_type,
-        (SELECT [item] FROM __sqlmine_lines LIMIT 0) AS item_type
+        {{ ITEM_TYPE }} AS item_type
     FROM __sqlmine_baskets
 )
 
