@@ -101,6 +101,12 @@ def test_numbers_meet_the_taxonomy_whatever_their_type(con):
     assert con.execute(f"SELECT max(item) FROM {call('rollup_items', **TREE)}").fetchall() == [("a > 7",)]
 
 
+def test_a_categorical_item_keeps_its_whole_name(con):
+    con.execute("CREATE TABLE t AS SELECT 1 AS tid, 'USB 2.0'::ENUM('USB 2.0') AS item")
+    con.execute("CREATE TABLE tree AS SELECT 'USB 2.0' AS item, 'a' AS aisle")
+    assert con.execute(f"SELECT max(item) FROM {call('rollup_items', **TREE)}").fetchall() == [("a > USB 2.0",)]
+
+
 @pytest.mark.parametrize("function", ["coherent_rules", "rollup_items", "association_rules"])
 def test_bad_taxonomies(small, function):
     def refused(**arguments):

@@ -1,6 +1,7 @@
 {#- A taxonomy as the tree above a source's items. -#}
-{% from "core/checks.sql" import refuse, type_of %}
+{% from "core/checks.sql" import refuse %}
 {% from "core/relations.sql" import named_column, relation, with_absent %}
+{% from "fuzzy/wide.sql" import is_number_type %}
 
 {% macro as_names(parameter) -%}
 try_cast({{ parameter }} AS VARCHAR[])
@@ -8,7 +9,7 @@ try_cast({{ parameter }} AS VARCHAR[])
 
 {#- Items meet the taxonomy as text, so that the two tables need not agree on a type. The number 7.0 is 7. -#}
 {% macro as_name(item) -%}
-CASE WHEN typeof({{ item }}) = 'VARCHAR' THEN {{ item }}::VARCHAR ELSE regexp_replace({{ item }}::VARCHAR, '\.0+$', '') END
+CASE WHEN {{ is_number_type("typeof(" ~ item ~ ")") }} THEN regexp_replace({{ item }}::VARCHAR, '\.0+$', '') ELSE {{ item }}::VARCHAR END
 {%- endmacro %}
 
 {#- The first few of a list of offenders, for a message. -#}
