@@ -96,6 +96,12 @@ def test_codes_match_whether_integer_float_or_text(con, method):
         assert predicted(con, f"SELECT unnest({codes}) AS code") == [True, False]
 
 
+def test_two_values_past_a_double_s_integers_are_still_told_apart(con):
+    con.execute(f"CREATE TABLE t AS SELECT {2**60 + 1} * (1 + i % 2) AS x, i % 2 = 1 AS class FROM range(20) r(i)")
+    train(con)
+    assert predicted(con, "FROM t") == [False, True] * 10
+
+
 def test_awkward_numbers_do_not_spoil_training(con):
     con.execute("""CREATE TABLE t AS SELECT i % 10 AS x, x > 4 AS class, 7 AS constant,
         NULL::DOUBLE AS empty, NULL::TEXT AS blank,

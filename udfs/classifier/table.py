@@ -11,6 +11,7 @@ from sqlmine.udfs.core.errors import MiningError
 
 _LEAST_ID_ROWS = 100
 _PROBE = 64
+_EXACT_INTEGERS = 2**53
 
 
 class NumbersAsText(Exception):
@@ -66,7 +67,7 @@ def read_numbers(name: str, values: pa.Array, is_measure: bool, has_terms: bool)
     numbers = values.to_numpy(zero_copy_only=False)
     if _is_serial(numbers):
         raise _id_error(name, len(values))
-    if is_measure and (has_terms or _has_over_two_values(numbers[:_PROBE]) or _has_over_two_values(numbers)):
+    if is_measure and (has_terms or _is_no_category(numbers[:_PROBE]) or _is_no_category(numbers)):
         return Column(name, numbers)
     return category_column(name, pa.array(numbers + 0.0, from_pandas=True))  # Adding 0 turns -0 into 0.
 
@@ -85,8 +86,10 @@ def read_texts(name: str, values: pa.Array, written_number: str | None) -> Colum
     return column
 
 
-def _has_over_two_values(numbers: np.ndarray) -> bool:
-    return bool(((numbers > np.fmin.reduce(numbers)) & (numbers < np.fmax.reduce(numbers))).any())
+def _is_no_category(numbers: np.ndarray) -> bool:
+    """It has over two values, or one so large that it may have been rounded, and would then match no row."""
+    low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
+    return bool(((numbers > low) & (numbers < high)).any() or _EXACT_INTEGERS <= max(-low, high) < np.inf)
 
 
 def _is_serial(numbers: np.ndarray) -> bool:
