@@ -74,7 +74,8 @@ def write_word(context: Any, builder: Any, data: Any, at: Any, word: Any) -> Non
 
 def _prefetch(context: Any, builder: Any, values: Any, at: Any) -> None:
     """Starts to bring a value into the cache, so that several can be on their way at once."""
-    address, option = element_address(context, builder, values, at), ir.IntType(32)
+    address = builder.bitcast(element_address(context, builder, values, at), ir.IntType(8).as_pointer())
+    option = ir.IntType(32)
     signature = ir.FunctionType(ir.VoidType(), [address.type, option, option, option])
     for_reading, to_keep, as_data = option(0), option(3), option(1)
     intrinsic = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=signature)

@@ -2,12 +2,12 @@
 
 from sqlmine.udfs.core.workspace import new_int64s, spend
 from sqlmine.udfs.native.compiler import inlined, kernel
-from sqlmine.udfs.native.intrinsics import lowest_bit
+from sqlmine.udfs.native.intrinsics import lowest_bit, prefetch, prefetch_int32
 from sqlmine.udfs.native.lanes import LANES, take_flags
 from sqlmine.udfs.native.spans import Bytes, Int32s, Int64s
 from sqlmine.udfs.utility.bounds import admit, clear, long_enough
 from sqlmine.udfs.utility.nodes import Node, Pick, Picks, Search, Tally, new_picks
-from sqlmine.udfs.utility.octets import OCTET, add_where, eight_of, load, positive_part, prefetch, sum_lanes
+from sqlmine.udfs.utility.octets import OCTET, add_where, eight_of, load, positive_part, sum_lanes
 
 
 @inlined
@@ -42,7 +42,8 @@ def pick_rows(search: Search, parent: Node, column: int) -> Picks:
     for i in range(len(picks)):
         row = occurrences[i]
         picks[i] = Pick(starts[row], starts[row], prefixes[row], counts[row], 0, 0)
-        prefetch(cells, values, starts[row])
+        prefetch_int32(cells, starts[row])
+        prefetch(values, starts[row])
     for i in range(len(picks)):
         start, end, prefix, transactions, _, _ = picks[i]
         while cells[end] != column:
