@@ -188,3 +188,8 @@ def test_skewed_columns_spill(con, tmp_path):
     columns = ", ".join(f"greatest((i + {column}) % 1000 - 900, 0) AS c{column}" for column in range(10))
     query = f"WITH t AS (SELECT {columns} FROM range(300000) AS _(i)) SELECT DISTINCT label, b, c FROM fuzzy_terms('t')"
     assert set(con.sql(query).fetchall()) == {("low", None, 0), ("medium", 25, 25), ("high", 75, None)}
+
+
+def test_zero_is_one_category_whatever_its_sign(con):
+    con.execute("CREATE TABLE t AS SELECT round(unnest([0.2e0, -0.2e0, 1e0])) AS x")
+    assert con.sql("SELECT item FROM fuzzify('t') ORDER BY tid").fetchall() == [("x=0.0",), ("x=0.0",), ("x=1.0",)]

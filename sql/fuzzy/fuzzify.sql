@@ -41,7 +41,9 @@ __sqlmine_category_items AS NOT MATERIALIZED (
     SELECT tid, item, attribute, label, weight
     FROM __sqlmine_texts AS __cell
     JOIN (
-        SELECT position, name || '=' || text AS item, name AS attribute, text AS label, weight, unnest(CASE WHEN fills THEN [text, NULL] ELSE [text] END) AS written
+        SELECT
+            position, name AS attribute, weight, unnest(CASE WHEN fills THEN [text, NULL] ELSE [text] END) AS written,
+            CASE WHEN text = '-0.0' AND type IN ('FLOAT', 'DOUBLE') THEN '0.0' ELSE text END AS label, name || '=' || label AS item
         FROM __sqlmine_categories
     ) AS __category ON __cell.position = __category.position AND text IS NOT DISTINCT FROM written
 ),
