@@ -174,6 +174,52 @@ def test_a_late_code_in_json_keeps_its_spelling():
 
 
 @pytest.mark.parametrize(
+    "first, second",
+    [
+        (10**29, 10**29 + 1),
+        (2**53 + 1, 1.5),
+        ("10-11-12", "10-11-13"),
+        ("01-02-2024", "13-02-2024"),
+        ("10:11", "10:11:00"),
+        ("2024-01-02T10:00:00Z", "2024-01-02T11:00:00+01:00"),
+        ("A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11", "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11"),
+    ],
+)
+def test_names_in_json_keep_their_values(first, second):
+    Path("lines.jsonl").write_text("\n".join(json.dumps({"tid": name, "item": name}) for name in (first, second)))
+    assert counts("lines.jsonl") == {(str(first),): 1, (str(second),): 1}
+    shown = succeed("frequent-itemsets lines.jsonl --show-sql").stdout
+    assert {item for row in rows("sql", shown) for item in row["items"]} == {str(first), str(second)}
+
+
+@pytest.mark.parametrize(
+    "where",
+    [
+        "day(tid) = 3",
+        "day(day) = 3",
+        "day(european) = 13",
+        "code = '10-11-13'",
+        "list_contains(codes, '10-11-13')",
+        f"customer = {10**29 + 1}",
+        "mass > 1e20",
+    ],
+)
+def test_where_on_the_dates_codes_and_numbers_of_json(where):
+    columns = {
+        "tid": ("2024-01-02T10:00:00", "2024-01-03T10:00:00"),
+        "item": ("tea", "jam"),
+        "day": ("2024-01-02", "2024-01-03"),
+        "european": ("01-02-2024", "13-02-2024"),
+        "code": ("10-11-12", "10-11-13"),
+        "codes": (["10-11-12"], ["10-11-13"]),
+        "customer": (10**29, 10**29 + 1),
+        "mass": (1.5, 10**21),
+    }
+    Path("lines.json").write_text(json.dumps([{name: pair[row] for name, pair in columns.items()} for row in (0, 1)]))
+    assert counts("lines.json --where", where) == {("jam",): 1}
+
+
+@pytest.mark.parametrize(
     "name, content, words",
     [
         ("bad.json", '[{"tid": 1, "item": "tea"}, {"tid": ', "bad.json is not UTF-8 JSON"),

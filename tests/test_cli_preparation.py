@@ -129,3 +129,24 @@ def test_a_model_gets_the_codes_that_it_was_trained_on(first, second):
     succeed("train-classifier cases.csv --target class --category-cols code --method two_stage -o model.parquet")
     found = rows("classify cases.csv --model model.parquet")
     assert {(row["code"], row["predicted"]) for row in found} == {(first, "a"), (second, "b")}
+
+
+@pytest.mark.parametrize(
+    "trained, tested, classes",
+    [
+        (("1.1", "1.10"), ("1.1", "1.10"), ("1.1", "1.10")),
+        (("1.1", "1.10"), ("", "1.10"), ("1.10",)),
+        (("0", "1"), ("0.0", "1.0"), (0, 1)),
+        (("0.0", "1.0"), ("0", "1"), (0, 1)),
+        (("-1", "+1"), ("-1", "1"), (-1, 1)),
+        (("0.5", "1.5"), ("0.50", "1.50"), (0.5, 1.5)),
+    ],
+)
+def test_classes_are_codes_or_numbers(trained, tested, classes):
+    for name, (first, second) in {"trained.csv": trained, "tested.csv": tested}.items():
+        Path(name).write_text("colour,class\n" + f"red,{first}\nblue,{second}\n" * 20)
+    succeed("train-classifier trained.csv --target class --method two_stage -o model.parquet")
+    report = rows("classification-report tested.csv --model model.parquet --target class")
+    assert {row["class"]: row["recall"] for row in report} == dict.fromkeys((*classes, None), 1)
+    predicted = {row["predicted"] for row in rows("classify tested.csv --model model.parquet")}
+    assert predicted >= set(classes)

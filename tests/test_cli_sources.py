@@ -74,6 +74,27 @@ def test_a_late_code_keeps_its_spelling(first, last):
     assert counts(saved(content)) == {(first,): 1, (last,): 1}
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        LINES * 2,
+        ("\ufeff" + LINES.replace("\n", "\r\n")) * 2,
+        '\ufeff"tid","item"\n1,tea\n' * 2,
+        LINES + "Item, TID\ntea,3\n",
+        ",tid,item,note,note\n0,1,tea,a,b\n" * 2,
+        ("tid;item;price;day\n" + "1;tea;1,5;2024-01-02\n" * 30_000) * 2,
+    ],
+    ids=["plain", "windows", "quoted", "reordered", "made-up names", "late"],
+)
+def test_a_repeated_header_is_refused(content):
+    assert "file.csv repeats its header" in fail("frequent-itemsets", saved(content))
+
+
+def test_a_row_that_only_resembles_the_header_is_data():
+    assert counts(saved("tid,item\n1,item\ntid,tea\nitem,item\n")) == {("item",): 2, ("tea",): 1}
+    assert counts("--tid-col 0 --item-col 1", saved("0,1\n0,1\n")) == {(1,): 1}
+
+
 def test_integer_items_stay_integers():
     assert counts(saved("tid,item\n1,-4\n2,9007199254740993\n")) == {(-4,): 1, (9007199254740993,): 1}
 

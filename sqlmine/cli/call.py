@@ -38,9 +38,11 @@ class Call:
         data = self.function.parameters[0].name
         id_columns = {str(self.given["id_col"]).lower()} if self.given.get("id_col") else set()
         categories = {str(name).lower() for name in self.listed("category_cols")}
+        target = {str(self.given["target"]).lower()} if self.given.get("target") else set()
         return KnownColumns(
             required={name for kind, name in columns if not kind.optional} | {*KINDS.get(data, ()), *id_columns},
-            holding_names={name for kind, name in columns if kind.holds_names} | categories,
+            holding_names={name for kind, name in columns if kind.holds_names} | categories | target,
+            holding_classes=target - categories,
             # A model must be given its rows as they were read for its training.
             is_wide=self.function.takes("labels") or self.function.takes("model"),
         )
@@ -53,7 +55,7 @@ class Call:
             "rules": KINDS["rules"],
             "taxonomy": (str(self.values.get("item_col")).lower(), *levels),
         }
-        names = {*self.known_columns.holding_names, *levels, "attribute", "label"}
+        names = {*self.known_columns.holding_names, *levels, "attribute", "label", "antecedent", "consequent"}
         return KnownColumns(required.get(relation, ()), names, sheet=relation)
 
     @property

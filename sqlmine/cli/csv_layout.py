@@ -24,6 +24,8 @@ class KnownColumns:
 
     required: Collection[str] = ()
     holding_names: Collection[str] = ()
+    # Those of them that may as well hold numbers, such as 0.0 and 1.0.
+    holding_classes: Collection[str] = ()
     # Every column is data to fuzzify, so yes and no must not turn into true and false.
     is_wide: bool = False
     # The sheet that a workbook is likely to keep it on.

@@ -22,6 +22,12 @@ class _WrongEncoding(Failure):
     pass
 
 
+def _is_made_up(name: str, layout: Layout) -> bool:
+    """DuckDB names a column that has no name, and numbers one whose name is taken."""
+    stem, _, number = name.rpartition("_")
+    return bool(_UNNAMED.fullmatch(name)) or (number.isdigit() and stem in layout.columns)
+
+
 @dataclass(frozen=True)
 class CsvFile:
     path: str
@@ -35,6 +41,7 @@ class CsvFile:
             with suppress(_WrongEncoding):
                 return self.load(con, table, replace(options, encoding="utf-8"))
         layout = self._read(con, table, options)
+        self._check_one_header(con, table, layout)
         if not options.decimal and layout.delimiter != ",":
             layout = self._with_decimal_commas(con, table, options, layout)
         self._tidy(con, table, layout)
@@ -93,8 +100,15 @@ class CsvFile:
             layout.empty_columns = [column for column, count in zip(unnamed, counts, strict=True) if not count]
         # Names leave text only for a type that prints them as written. Other text may be numbers with stray spaces.
         names = [name for name in layout.columns if self._holds_names(name)]
-        for chooser, columns in (("csv/lossless_types", names), ("csv/number_types", self._other_texts(layout))):
-            found = first_row(con, chooser, table=table, columns=columns, csv=layout) if columns else ()
+        classes = [name for name in names if name.lower() in self.known.holding_classes]
+        for chooser, columns, are_classes in (
+            ("csv/lossless_types", names, False),
+            ("csv/number_types", classes, True),
+            ("csv/number_types", self._other_texts(layout), False),
+        ):
+            if not columns:
+                continue
+            found = first_row(con, chooser, table=table, columns=columns, csv=layout, are_classes=are_classes)
             layout.narrowed |= {column: type_ for column, type_ in zip(columns, found, strict=True) if type_}
         if layout.narrowed or layout.empty_columns:
             run(con, "csv/retype", table=table, csv=layout)
@@ -104,6 +118,19 @@ class CsvFile:
 
     def _other_texts(self, layout: Layout) -> list[str]:
         return [name for name, type_ in layout.columns.items() if type_ == "VARCHAR" and not self._holds_names(name)]
+
+    def _check_one_header(self, con: Connection, table: str, layout: Layout) -> None:
+        """A header among the rows has made every column text, so leaving it out would not give the right types."""
+        named = [name for name in layout.columns if not _is_made_up(name, layout)]
+        # With one column, or numbers for names, a true row may well look like the header.
+        if len(named) < 2 or all(map(str.isdigit, named)) or any(layout.columns[name] != "VARCHAR" for name in named):
+            return
+        if first_row(con, "csv/repeated_header", table=table, columns=named):
+            raise Failure(
+                f"{self.name} repeats its header among the rows, as files joined with cat do: "
+                f"{layout.delimiter.join(named)[:120]}\n"
+                "Remove the repeats. To join files with the same columns: (cat a.csv; tail -n +2 b.csv) > all.csv"
+            )
 
     def _check_rejects(self, con: Connection, layout: Layout, table: str) -> bool:
         """Stop at a line that did not fit the columns, unless it is blank. Tells whether any were."""

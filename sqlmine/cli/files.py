@@ -5,15 +5,13 @@ import shutil
 import sys
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-
-import duckdb
 
 from sqlmine.cli.csv_layout import CsvOptions, KnownColumns
 from sqlmine.cli.csv_source import CsvFile
 from sqlmine.cli.database import Connection, column_types, sql_text
-from sqlmine.cli.errors import Failure, explaining
+from sqlmine.cli.errors import Failure
+from sqlmine.cli.json_source import open_json
 from sqlmine.cli.signals import scratch_folder
 from sqlmine.cli.source import Source, extension, loaded_query
 from sqlmine.cli.workbook import copy_sheet
@@ -44,7 +42,7 @@ def open_file(con: Connection, path: str, table: str, csv: CsvOptions, known: Kn
     # DuckDB takes any path for a pattern, and would read sales1.csv for sales[1].csv.
     pattern = glob.escape(path) if file.exists() else path
     if kind in _JSON:
-        return _open_json(con, path, pattern, table)
+        return open_json(con, path, pattern, table, known)
     if kind not in _READERS:
         layout = CsvFile(pattern, path, known).load(con, table, csv)
         return Source(label, layout.query(pattern), sql_text("table", name=table), layout.notes)
@@ -80,15 +78,3 @@ def _open_workbook(con: Connection, path: str, table: str, csv: CsvOptions, know
     query = sql_text("read_sheet", path=path, sheet=sheet, csv=layout)
     others = [f"{path} has more sheets: {', '.join(sheet.others)}. Choose one with --sheet."] if sheet.others else []
     return Source(f"{Path(path).name}, sheet {sheet.name}", query, sql_text("table", name=table), others + layout.notes)
-
-
-def _open_json(con: Connection, path: str, pattern: str, table: str) -> Source:
-    with explaining(f"{path} is not UTF-8 JSON with an array of objects, or an object on each line: "):
-        query = partial(sql_text, "read_json", path=pattern, form="auto", texts={})
-        try:
-            types = column_types(con, query())
-        except duckdb.BinderException:  # Behind a byte-order mark, DuckDB does not notice an array.
-            query = partial(query, form="array")
-            types = column_types(con, query())
-        texts = {name: type_ for name, type_ in types.items() if type_ in ("VARCHAR", "JSON", "JSON[]")}
-        return loaded_query(con, Path(path).name, query(texts=texts), table)

@@ -52,12 +52,15 @@ def with_expression(con: Connection, source: Source, option: str, expression: st
 
 
 def with_model_codes(con: Connection, known: KnownColumns, model: Source) -> KnownColumns:
-    """Codes that --category-cols kept as text for the training must stay text for the model."""
+    """Codes that stayed text for the training must stay text for the model, and its numeric classes numbers."""
     try:
         codes = {name for (name,) in run(con, "model_codes", model=model).fetchall()}
     except duckdb.BinderException:  # The function will say what the model lacks.
         return known
-    return replace(known, holding_names={*known.holding_names, *codes})
+    names = {*known.holding_names, *codes}
+    if column_types(con, model.loaded).get("class") != "VARCHAR":
+        names -= set(known.holding_classes)
+    return replace(known, holding_names=names, holding_classes=())
 
 
 @contextmanager
