@@ -63,12 +63,17 @@ def executed(cluster):
     return cluster.client.run(lambda dask_worker: dask_worker.state.executed_count)
 
 
-def when_searching(monkeypatch, cluster, act):
-    """Acts once, when every worker is inside a task."""
+def when_searching(monkeypatch, cluster, act, processes=None):
+    """Acts once, when each of these workers is inside a task. By default, all are awaited."""
     finished, pending = DaskWorkers.finished, [act]
 
+    def are_searching():
+        states = cluster.client.run(lambda dask_worker: (os.getpid(), dask_worker.state.executing_count))
+        tasks = dict(states.values())
+        return all(tasks[process.pid] for process in processes) if processes else all(tasks.values())
+
     def watching(workers):
-        if pending and all(cluster.client.run(lambda dask_worker: dask_worker.state.executing_count).values()):
+        if pending and are_searching():
             pending.pop()()
         return finished(workers)
 
@@ -103,7 +108,7 @@ def test_the_data_reaches_each_worker_once(cluster, con, monkeypatch):
 
 def test_a_killed_worker_changes_no_row(cluster, con, local, monkeypatch):
     expected, (victim,) = local.execute(LONG).fetchall(), cluster.add_workers(1)
-    pending = when_searching(monkeypatch, cluster, victim.kill)
+    pending = when_searching(monkeypatch, cluster, victim.kill, [victim])
     assert con.execute(LONG).fetchall() == expected
     assert not pending
     assert victim.wait() == -signal.SIGKILL

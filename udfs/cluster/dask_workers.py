@@ -1,5 +1,6 @@
 """Sends a search to Dask's workers, and its batches to whichever is free. Dask repeats those of a worker that dies."""
 
+import asyncio
 import concurrent.futures
 import time
 from collections.abc import Callable
@@ -46,11 +47,17 @@ class DaskWorkers:
             del self._sent[1 if data is self._data else 0 :]
             self._data, self._announced_at = data, time.monotonic()
             for contents in (data, host)[len(self._sent) :]:
-                sending = self._client.scatter(pack(contents), broadcast=True, hash=False, asynchronous=True)
-                sent = finish(self._client, sending, check_in)
-                # Dask drops a copy for which no task waits, and would send it again. These tasks never run.
-                keepers = self._client.map(id, [sent] * workers, workers=[_NO_WORKER], pure=False)
-                self._sent.append([sent, *keepers])
+                self._sent.append(finish(self._client, self._broadcast(pack(contents), workers), check_in))
+
+    async def _broadcast(self, parcel: Parcel, workers: int) -> list[Future]:
+        """Dask drops a copy for which no task waits, and would send it again. So tasks that never run come first."""
+        sent = await self._client.scatter(parcel, hash=False, asynchronous=True)
+        keepers = self._client.map(id, [sent] * workers, workers=[_NO_WORKER], pure=False)
+        keys = [keeper.key for keeper in keepers]
+        while None in (await self._client.scheduler.get_task_status(keys=keys)).values():
+            await asyncio.sleep(0.001)
+        await self._client.replicate([sent], asynchronous=True)
+        return [sent, *keepers]
 
     def submit(self, batch: Batch) -> None:
         (data, *_), (host, *_) = self._sent
