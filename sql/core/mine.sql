@@ -103,11 +103,10 @@ __sqlmine_rows AS (
     FROM (
         SELECT unnest(__sqlmine_unpack_{{ shape }}(blob)) AS found, total, scale
         {% if function.takes("group_col") %}
-            , named_grp
-        FROM __sqlmine_blobs LEFT JOIN __sqlmine_groups ON group_key = key
-        {% else %}
-        FROM __sqlmine_blobs
+            -- A join would put the blobs in its hash table, and read them on one thread.
+            , (SELECT list(named_grp ORDER BY key ASC) FROM __sqlmine_groups)[group_key] AS named_grp
         {% endif %}
+        FROM __sqlmine_blobs
     ), __sqlmine_dictionary
 )
 {%- endmacro %}

@@ -24,13 +24,14 @@ _FACTS = {"attributes": 1, "lineages": 2, "first_leaves": 1, "last_leaves": 1, "
 
 
 @lru_cache
-def _exact(text: str, shift: Fraction) -> Fraction:
+def _exact(text: str, shift: tuple[int, int] = (0, 1)) -> Fraction:
+    """`shift` is a numerator and a denominator, which hash faster than a fraction."""
     exact = Fraction(text)
     # A computed 5 / 7 prints just above five sevenths, and should still admit 5 of 7.
     simple = exact.limit_denominator(10**6)
     if len(text) > _DOUBLE_DIGITS and repr(float(simple)) == text:
         exact = simple
-    return max(exact + shift, Fraction()).limit_denominator(max(1, _LARGEST // math.ceil(exact or 1)))
+    return max(exact + Fraction(*shift), Fraction()).limit_denominator(max(1, _LARGEST // math.ceil(exact or 1)))
 
 
 def _is_valid(text: Any, kind: Number) -> bool:
@@ -109,11 +110,11 @@ class Request:
         return np.append(0, np.cumsum(sizes))
 
     def whole(self, name: str, default: int = _LARGEST) -> int:
-        return int(_exact(self[name], Fraction())) if self.has(name) else default
+        return int(_exact(self[name])) if self.has(name) else default
 
     def fraction(self, name: str, shift: Fraction = Fraction()) -> Fraction:
         """The argument, or 0, plus `shift`. It is not negative, and its numerator and denominator fit 64 bits."""
-        return _exact(self[name] or "0", shift)
+        return _exact(self[name] or "0", shift.as_integer_ratio())
 
     def min_count(self, total: int, scale: int = 1, slack: Fraction = Fraction()) -> int:
         """The least count that meets min_support or min_count, each lowered by `slack`, and at least 1.

@@ -10,6 +10,7 @@ from struct import Struct as Codec
 from typing import Any, ClassVar, NamedTuple, get_type_hints
 
 import numpy as np
+import pyarrow as pa
 from numba import types
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import (
@@ -89,7 +90,8 @@ class Struct:
         if is_span:
             if not value.flags.c_contiguous or (dtype is not None and value.dtype != dtype):
                 raise TypeError(f"{name} takes a contiguous array of {dtype or 'tuples'}")
-            codec.pack_into(self._memory, offset, value.ctypes.data, len(value))
+            # NumPy takes eight times as long to give the address.
+            codec.pack_into(self._memory, offset, pa.py_buffer(value).address, len(value))
         else:
             codec.pack_into(self._memory, offset, value)
         if is_span or isinstance(value, Struct):
