@@ -186,6 +186,14 @@ def test_measures_at_the_edges(con):
     assert [fuzzy[name] for name in ("jaccard", "odds_ratio", "chi_squared", "p_value")] == [3 / 7, None, None, None]
 
 
+@pytest.mark.parametrize("counts", ["NULL, 5, 6", "3, NULL, 6", "3, 5, NULL"])
+def test_a_measure_of_an_unknown_count_is_null(con, counts):
+    con.execute("CREATE TABLE r (count INT, antecedent_count INT, consequent_count INT, total INT)")
+    con.execute(f"INSERT INTO r VALUES ({counts}, 20)")
+    measured = con.sql("SELECT conviction, jaccard, cosine, kulczynski, zhang, p_value FROM rule_measures('r')")
+    assert measured.fetchall() == [(None,) * 6]
+
+
 def test_measuring_twice_replaces_the_measures(con):
     once = measures(con, (2, 1, 3, 4))
     assert con.sql("WITH m AS (FROM rule_measures('r')) FROM rule_measures('m')").to_arrow_table().to_pylist() == once

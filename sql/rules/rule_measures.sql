@@ -4,7 +4,7 @@
 {% from "rules/given_rules.sql" import has_columns, rule_column %}
 {% set counts = ("count", "antecedent_count", "consequent_count", "total") %}
 {% macro ratio(above, below) -%}
-CASE WHEN {{ below }} <> 0 THEN ({{ above }}) / ({{ below }}) WHEN {{ above }} > 0 THEN 'Infinity'::DOUBLE END
+CASE WHEN {{ below }} <> 0 THEN ({{ above }}) / ({{ below }}) WHEN {{ below }} = 0 AND {{ above }} > 0 THEN 'Infinity'::DOUBLE END
 {%- endmacro %}
 WITH __sqlmine_given_rules AS NOT MATERIALIZED (FROM {{ relation("rules") }}),
 
@@ -30,8 +30,8 @@ __sqlmine_cells AS (
             {% endcall %}
             ELSE __count
         END AS __a,
-        greatest(__antecedent_count - __count, 0) AS __b,
-        greatest(__consequent_count - __count, 0) AS __c,
+        CASE WHEN __antecedent_count < __count THEN 0 ELSE __antecedent_count - __count END AS __b,
+        CASE WHEN __consequent_count < __count THEN 0 ELSE __consequent_count - __count END AS __c,
         __total - __antecedent_count - __consequent_count + __count AS __d,
         (__d >= 0{% for name in counts %} AND __{{ name }} = floor(__{{ name }}){% endfor %}) IS true AS __is_whole,
         -- Past 2^53 a double would lose the difference between the two products.
