@@ -190,3 +190,12 @@ def test_real_order_lines(con, data):
     ).fetchall()[0][0]
     columns = {"tid_col": "InvoiceNo", "item_col": "Description", "quantity_col": None}
     assert found(con, "[q1, q2, q3, q4]", consequent_items=[green], **columns)[pink, green] == cells
+
+
+def test_a_line_of_degree_0_is_not_rolled_up(con):
+    con.execute(
+        "CREATE TABLE graded AS FROM (VALUES (1, 'gel', 0.5), (1, 'ink', 0), (2, 'ink', 0)) _(tid, item, degree)"
+    )
+    con.execute("CREATE TABLE kinds AS FROM (VALUES ('gel', 'pen'), ('ink', 'pen')) _(item, kind)")
+    rolled = con.sql("FROM rollup_items('graded', 'kinds', levels := ['kind']) ORDER BY ALL").fetchall()
+    assert rolled == [(1, "pen", 1, 1), (1, "pen > gel", 2, 1), (2, None, None, None)]

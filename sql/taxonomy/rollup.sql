@@ -1,3 +1,4 @@
+{% from "core/amounts.sql" import whole_degree %}
 {% from "core/checks.sql" import guard %}
 {% from "core/encode.sql" import refuse_lists %}
 {% from "core/relations.sql" import is_absent, relation %}
@@ -7,10 +8,13 @@
 WITH
 __sqlmine_source AS NOT MATERIALIZED (FROM {{ relation("src") }}),
 
-__sqlmine_named AS NOT MATERIALIZED {{ named_lines(["tid", "item", "quantity"]) }},
+__sqlmine_named AS NOT MATERIALIZED {{ named_lines(["tid", "item", "quantity", "degree"]) }},
 
 __sqlmine_lines AS MATERIALIZED (
-    SELECT tid, item, CASE WHEN {{ is_absent("quantity") }} THEN 1000000 ELSE {{ whole_quantity(function, "quantity") }} END AS quantity
+    SELECT
+        tid,
+        CASE WHEN {{ is_absent("degree") }} THEN item WHEN {{ whole_degree(function, "degree") }} > 0 THEN item END AS item,
+        CASE WHEN {{ is_absent("quantity") }} THEN 1000000 ELSE {{ whole_quantity(function, "quantity") }} END AS quantity
     FROM __sqlmine_named
     WHERE {{ has_transaction(is_valid) }}
 ),

@@ -83,7 +83,17 @@ ROLLUP_ITEMS = Function(
     details="A NULL category, or an item that the taxonomy lacks, falls under (unknown). "
     "A transaction with no items stays as a row with a NULL item.",
     template="taxonomy/rollup.sql",
-    parameters=(ITEM_SOURCE, replace(TAXONOMY, required=True), LEVELS, _QUANTITY_COL, TID_COL, ITEM_COL),
+    parameters=(
+        ITEM_SOURCE,
+        replace(TAXONOMY, required=True),
+        LEVELS,
+        _QUANTITY_COL,
+        TID_COL,
+        ITEM_COL,
+        replace(
+            DEGREE_COL, help="Used if the source has it. A line of degree 0 is left out, and others count in full."
+        ),
+    ),
     columns={
         "tid": "The transaction.",
         "item": "The node, named by its path, such as pen > gel > natraj.",
