@@ -22,6 +22,7 @@ class RowIndex(Struct):
     longest: int  # Rows with a longer first list are never sought.
     bits: int
     slots: Int64s
+    has_twins: bool  # Whether a search for one of the rows meets another with the same top of its hash.
 
 
 @inlined
@@ -39,6 +40,11 @@ def _are_equal(first: Int64s, second: Int64s) -> bool:
     return difference == 0
 
 
+@inlined
+def _has_lists(table: Table, row: int, first: Int64s, second: Int64s) -> bool:
+    return _are_equal(list_at(table, 0, row), first) and _are_equal(_second_list(table, row), second)
+
+
 @entry_point
 def _fill(index: RowIndex) -> None:
     table, slots = index.table, index.slots
@@ -48,22 +54,34 @@ def _fill(index: RowIndex) -> None:
         key = hash_list(_second_list(table, row), hash_list(list_at(table, 0, row), 0))
         slot = table_slot(key, index.bits)
         while slots[slot] != NOT_FOUND:
+            index.has_twins |= (slots[slot] ^ key) >> _ROW_BITS == 0
             slot = (slot + 1) & (len(slots) - 1)
         slots[slot] = key & ~_ROW_MASK | row
 
 
-@kernel
-def find_row(index: RowIndex, first: Int64s, second: Int64s) -> int:
-    """The row with these lists. `second` is empty for a table of one list."""
+@inlined
+def _probe(index: RowIndex, first: Int64s, second: Int64s, trusts_hash: bool) -> int:
     table, slots, key = index.table, index.slots, hash_list(second, hash_list(first, 0))
     slot = table_slot(key, index.bits)
     while slots[slot] != NOT_FOUND:
         row = slots[slot] & _ROW_MASK
         is_alike = (slots[slot] ^ key) >> _ROW_BITS == 0
-        if is_alike and _are_equal(list_at(table, 0, row), first) and _are_equal(_second_list(table, row), second):
+        if is_alike and (trusts_hash or _has_lists(table, row, first, second)):
             return row
         slot = (slot + 1) & (len(slots) - 1)
     return NOT_FOUND
+
+
+@kernel
+def find_row(index: RowIndex, first: Int64s, second: Int64s) -> int:
+    """The row with these lists. `second` is empty for a table of one list."""
+    return _probe(index, first, second, False)
+
+
+@inlined
+def find_listed_row(index: RowIndex, items: Int64s) -> int:
+    """The same for a list that the table has, which spares the trips to memory that compare it."""
+    return _probe(index, items, items[:0], not index.has_twins)
 
 
 def index_rows(shape: Shape, blocks: list[pa.Array]) -> RowIndex:

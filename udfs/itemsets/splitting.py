@@ -3,14 +3,16 @@
 from sqlmine.udfs.core.unpack import list_at, number_at
 from sqlmine.udfs.core.workspace import Workspace, new_int64s, spend
 from sqlmine.udfs.itemsets.conditions import Conditions, hopeful_count, is_confident, offer_rule
-from sqlmine.udfs.itemsets.row_index import RowIndex, find_row
+from sqlmine.udfs.itemsets.row_index import NOT_FOUND, RowIndex, find_listed_row
 from sqlmine.udfs.native.compiler import entry_point, inlined, kernel
 from sqlmine.udfs.native.spans import Int64s
 
 
 @inlined
-def _count_of(itemsets: RowIndex, items: Int64s) -> int:
-    return number_at(itemsets.table, 0, find_row(itemsets, items, items[:0]))
+def _count_of(itemsets: RowIndex, part: Int64s, count: int) -> int:
+    """A part is frequent if the whole is, unless a product rounds it just below. Then it has the whole's count."""
+    row = find_listed_row(itemsets, part)
+    return count if row == NOT_FOUND else number_at(itemsets.table, 0, row)
 
 
 @kernel
@@ -26,10 +28,11 @@ def _try_split(work: Workspace, conditions: Conditions, itemsets: RowIndex, row:
         else:
             antecedent[i - moved] = items[i]
             is_allowed &= conditions.may_precede[items[i]] != 0
-    antecedent_count = _count_of(itemsets, antecedent)
+    antecedent_count = _count_of(itemsets, antecedent, count)
     confident = is_confident(conditions, hopeful_count(conditions, count, antecedent_count), antecedent_count)
     if confident and is_allowed:
-        offer_rule(work, conditions, antecedent, consequent, count, antecedent_count, _count_of(itemsets, consequent))
+        consequent_count = _count_of(itemsets, consequent, count)
+        offer_rule(work, conditions, antecedent, consequent, count, antecedent_count, consequent_count)
     work.scratch_used = mark
     return confident
 
