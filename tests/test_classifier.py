@@ -179,3 +179,11 @@ def test_known_accuracy_on_held_out_rows(con, data, name, target, least):
     model = train(con, target=target)
     assert all(re.fullmatch(r"if .+ then .+|prior of .+", rule["description"]) for rule in model)
     assert fetch(con, f"FROM classification_report('new', 'm', '{target}')")[-1]["recall"] >= least
+
+
+def test_minus_zero_is_the_class_of_zero(con):
+    con.execute("CREATE TABLE signs AS SELECT range % 3 AS x, round([-0.2e0, 0.2e0, 1e0][x + 1]) AS y FROM range(60)")
+    assert con.sql("SELECT count(DISTINCT y::VARCHAR) FROM signs").fetchall() == [(3,)]
+    con.execute("CREATE TABLE signs_model AS FROM train_classifier('signs', 'y')")
+    priors = con.sql("SELECT class FROM signs_model WHERE stage = 'default' ORDER BY class").fetchall()
+    assert priors == [(0,), (1,)]

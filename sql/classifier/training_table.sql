@@ -90,7 +90,11 @@ __sqlmine_trained AS MATERIALIZED (
                 'terms', (SELECT list(__term ORDER BY position ASC, b ASC NULLS FIRST, c ASC NULLS LAST, label ASC) FROM __sqlmine_user_terms AS __term),
                 'columns', __sqlmine_columns
             ),
-            targets::VARCHAR[],
+            CASE
+                WHEN {{ is_fraction_type("typeof(targets[1])") }}
+                    THEN list_transform(targets::VARCHAR[], lambda __class: CASE WHEN __class = '-0.0' THEN '0.0' ELSE __class END)
+                ELSE targets::VARCHAR[]
+            END,
             numbers,
             texts
         ) AS answer
