@@ -46,3 +46,12 @@ def test_lines_count_against_the_memory_limit(con):
     con.execute("SET threads = 1; SET memory_limit = '36MB'")
     con.execute("CREATE VIEW t AS SELECT range AS tid, 1 AS item FROM range(2_500_000)")
     assert "needs more than the memory_limit" in refusal(con, "FROM frequent_itemsets('t')")
+
+
+@pytest.mark.parametrize("amounts", [(3, 5, 1000), (0.01, 2.5, 7), (0.000001, 1, 9), (-4, 2e9, 0.5), (1, 1e9, 8e8)])
+def test_utilities_survive_packing_in_steps(con, amounts):
+    con.execute(
+        "CREATE TABLE priced AS SELECT 1 AS tid, unnest(range(3)) AS item, unnest($1::DOUBLE[]) AS utility", [amounts]
+    )
+    found = con.sql("SELECT items[1], utility FROM utility_itemsets('priced', min_utility := 1e-6, max_length := 1)")
+    assert dict(found.fetchall()) == {item: amount for item, amount in enumerate(amounts) if amount > 0}

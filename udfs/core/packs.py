@@ -1,7 +1,8 @@
 """Packs: runs of lines in as few bytes as hold them. DuckDB keeps several copies of whatever it hands to a UDF.
 
 A pack is words of header, then three columns: the lines' words, degrees and utilities. The header has the number of
-lines, then each column's lowest and highest value, or 1 and 0 where there is none. A value is stored less the lowest.
+lines, then each column's lowest and highest value, or 1 and 0 where there is none, and its step. A value is stored
+as its steps above the lowest.
 """
 
 from typing import NamedTuple
@@ -17,7 +18,11 @@ from sqlmine.udfs.native.structs import Struct
 
 WORDS, DEGREES, UTILITIES = range(3)
 _COLUMNS = 3
-_HEADER_SIZE = 8 + 16 * _COLUMNS
+_COLUMN_HEADER = 24
+_HEADER_SIZE = 8 + _COLUMN_HEADER * _COLUMNS
+# Amounts in millionths are mostly whole cents or units.
+_LARGEST_STEP = 10**6
+_EXACT_IN_FLOATS = 2**50
 
 
 class Packs(Struct):
@@ -30,6 +35,7 @@ class Column(NamedTuple):
     width: int  # 0 if the pack has no such column.
     low: int
     high: int
+    step: int
 
 
 class _Runs(Struct):
@@ -40,33 +46,46 @@ class _Runs(Struct):
 
 
 @inlined
-def _width(low: int, high: int) -> int:
-    return highest_bit(high - low | 1) // 8 + 1 if low <= high else 0
+def _width(low: int, high: int, step: int) -> int:
+    return highest_bit((high - low) // max(step, 1) | 1) // 8 + 1 if low <= high else 0
+
+
+@inlined
+def _common_step(values: Int64s, low: int, step: int) -> int:
+    """The largest power of ten, up to `step`, that divides each value's distance from `low`."""
+    inverse = 1 / step
+    for value in values:
+        while int((value - low) * inverse + 0.5) * step != value - low:
+            step //= 10
+            inverse = 1 / step
+    return step
 
 
 @kernel
-def _put_column(data: Bytes, header: int, at: int, values: Int64s) -> int:
+def _put_column(data: Bytes, pack: int, column: int, at: int, values: Int64s) -> int:
     low, high = (values[0], values[0]) if len(values) else (1, 0)
     for value in values:
         low, high = min(low, value), max(high, value)
+    step = _common_step(values, low, _LARGEST_STEP) if column != WORDS and 0 <= high - low < _EXACT_IN_FLOATS else 1
+    header, width, inverse = pack + 8 + _COLUMN_HEADER * column, _width(low, high, step), 1 / step
     write_word(data, header, low)
     write_word(data, header + 8, high)
-    width = _width(low, high)
+    write_word(data, header + 16, step)
     for value in values:
-        write_word(data, at, value - low)
+        write_word(data, at, int((value - low) * inverse + 0.5) if step > 1 else value - low)
         at += width
     return at
 
 
 @entry_point
 def _pack(runs: _Runs, packs: Packs) -> None:
-    data, at = packs.data, 0
+    data, degrees, utilities, at = packs.data, runs.degrees, runs.utilities, 0
     for run in range(len(runs.starts) - 1):
-        first, last, header = runs.starts[run], runs.starts[run + 1], at
-        write_word(data, header, last - first)
-        at = _put_column(data, header + 8, header + _HEADER_SIZE, runs.words[first:last])
-        at = _put_column(data, header + 24, at, runs.degrees[first:last] if len(runs.degrees) else runs.degrees)
-        at = _put_column(data, header + 40, at, runs.utilities[first:last] if len(runs.utilities) else runs.utilities)
+        first, last, pack = runs.starts[run], runs.starts[run + 1], at
+        write_word(data, pack, last - first)
+        at = _put_column(data, pack, WORDS, pack + _HEADER_SIZE, runs.words[first:last])
+        at = _put_column(data, pack, DEGREES, at, degrees[first:last] if len(degrees) else degrees)
+        at = _put_column(data, pack, UTILITIES, at, utilities[first:last] if len(utilities) else utilities)
         packs.starts[run + 1] = at
 
 
@@ -97,12 +116,13 @@ def lines_in(packs: Packs, pack: int) -> int:
 @kernel
 def column_of(packs: Packs, pack: int, which: int) -> Column:
     header = packs.starts[pack]
-    start, width, low, high = header + _HEADER_SIZE, 0, 0, 0
+    start, width, low, high, step = header + _HEADER_SIZE, 0, 0, 0, 0
     for column in range(which + 1):
         start += width * lines_in(packs, pack)
-        low, high = read_word(packs.data, header + 8 + 16 * column), read_word(packs.data, header + 16 + 16 * column)
-        width = _width(low, high)
-    return Column(start, width, low, high)
+        at = header + 8 + _COLUMN_HEADER * column
+        low, high, step = read_word(packs.data, at), read_word(packs.data, at + 8), read_word(packs.data, at + 16)
+        width = _width(low, high, step)
+    return Column(start, width, low, high, step)
 
 
 @inlined
@@ -119,4 +139,4 @@ def is_sound(packs: Packs, pack: int) -> bool:
 def value_at(data: Bytes, column: Column, line: int) -> int:
     # Reading the word that ends with the value never leaves the pack.
     word = read_word(data, column.start + (line + 1) * column.width - 8)
-    return column.low + shift_right(word, 64 - 8 * column.width)
+    return column.low + column.step * shift_right(word, 64 - 8 * column.width)
