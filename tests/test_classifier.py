@@ -187,3 +187,6 @@ def test_minus_zero_is_the_class_of_zero(con):
     con.execute("CREATE TABLE signs_model AS FROM train_classifier('signs', 'y')")
     priors = con.sql("SELECT class FROM signs_model WHERE stage = 'default' ORDER BY class").fetchall()
     assert priors == [(0,), (1,)]
+    model = "SELECT * EXCLUDE description FROM train_classifier('{}', 'y', method := 'two_stage')"
+    con.execute("CREATE TABLE unsigned_zeros AS SELECT x, abs(y) AS y FROM signs")
+    assert con.sql(model.format("signs")).fetchall() == con.sql(model.format("unsigned_zeros")).fetchall()

@@ -20,6 +20,11 @@ nullif(try_cast({{ cell }} AS DOUBLE), 'NaN')
 ({{ cell }} IS NOT NULL AND (typeof({{ cell }}) NOT IN ('FLOAT', 'DOUBLE') OR {{ as_number(cell) }} IS NOT NULL))
 {%- endmacro %}
 
+{#- Classes are told apart as text, in which -0.0 must be 0.0. -#}
+{% macro class_as_text(class) -%}
+CASE WHEN typeof({{ class }}) IN ('FLOAT', 'DOUBLE') AND {{ class }}::VARCHAR = '-0.0' THEN '0.0' ELSE {{ class }}::VARCHAR END
+{%- endmacro %}
+
 {#- 1 and 1.0 are one category, since a data frame turns a column of integers into floats when it meets a NULL. -#}
 {% macro number_as_category(number) -%}
 CASE WHEN {{ number }} = try_cast({{ number }} AS BIGINT) THEN {{ number }}::BIGINT::VARCHAR ELSE {{ number }}::VARCHAR END

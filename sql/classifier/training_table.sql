@@ -1,5 +1,5 @@
 {#- Reads and checks the training rows, for both methods. -#}
-{% from "classifier/cells.sql" import cells_as, is_fraction_type, is_known %}
+{% from "classifier/cells.sql" import cells_as, class_as_text, is_fraction_type, is_known %}
 {% from "core/checks.sql" import guard, refuse %}
 {% from "core/relations.sql" import named_column, relation, with_absent %}
 {% from "fuzzy/numbers_as_text.sql" import refuse_numbers_as_text, written_number %}
@@ -90,11 +90,7 @@ __sqlmine_trained AS MATERIALIZED (
                 'terms', (SELECT list(__term ORDER BY position ASC, b ASC NULLS FIRST, c ASC NULLS LAST, label ASC) FROM __sqlmine_user_terms AS __term),
                 'columns', __sqlmine_columns
             ),
-            CASE
-                WHEN {{ is_fraction_type("typeof(targets[1])") }}
-                    THEN list_transform(targets::VARCHAR[], lambda __class: CASE WHEN __class = '-0.0' THEN '0.0' ELSE __class END)
-                ELSE targets::VARCHAR[]
-            END,
+            list_transform(targets, lambda __class: {{ class_as_text("__class") }}),
             numbers,
             texts
         ) AS answer

@@ -1,6 +1,6 @@
 {#- The method of Huang and Yao (2012): crisp rules from each class's itemsets, then a fuzzy grid for the conflicts.
     A test is a numbered condition, and a tally a list of `class_number, amount`. -#}
-{% from "classifier/cells.sql" import cells_as, number_as_category %}
+{% from "classifier/cells.sql" import cells_as, class_as_text, number_as_category %}
 {% from "classifier/grid.sql" import fuzzy_tests, grid_tallies %}
 {% from "classifier/matches.sql" import matches %}
 {% from "classifier/training_table.sql" import cell %}
@@ -16,12 +16,12 @@ WITH __rows AS MATERIALIZED (
         END) AS texts
     FROM (
         SELECT
-            __sqlmine_target::VARCHAR AS written, __sqlmine_columns,
+            {{ class_as_text("__sqlmine_target") }} AS written, __sqlmine_columns,
             {{ cells_as("DOUBLE", cell, "__sqlmine_as_numbers") }} AS numbers,
             {{ cells_as("VARCHAR", cell, "__sqlmine_as_texts") }} AS texts
         FROM __sqlmine_training AS __table, __sqlmine_readings
     ) AS __cells
-    JOIN __sqlmine_classes ON written = class::VARCHAR
+    JOIN __sqlmine_classes ON written = {{ class_as_text("class") }}
 ),
 
 __sizes AS MATERIALIZED (
