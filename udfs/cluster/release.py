@@ -1,12 +1,12 @@
 """Names this code. Two processes number a root's branches alike only if they run the same."""
 
-import hashlib
 from pathlib import Path
 
+from sqlmine.cache import digest
 from sqlmine.udfs.core.errors import MiningError
 
 _SOURCES = sorted(Path(__file__).parents[1].rglob("*.py"))
-RELEASE = hashlib.sha256("".join(path.read_text("utf-8") for path in _SOURCES).encode()).hexdigest()[:12]
+RELEASE = digest(path.read_text("utf-8").encode() for path in _SOURCES)
 
 
 def other_release(worker: str, theirs: str, ours: str) -> MiningError:

@@ -106,9 +106,12 @@ def present_objects(work: Workspace, extent: Levels) -> Int64s:
     return objects[:found]
 
 
-@inlined
-def padded(objects: int) -> int:
+def column_length(objects: int) -> int:
+    """In whole vectors. Kernels call it as `padded`."""
     return max((objects + OBJECTS - 1) & -OBJECTS, OBJECTS)
+
+
+padded = inlined(column_length)
 
 
 @inlined

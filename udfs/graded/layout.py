@@ -8,9 +8,8 @@ import pyarrow as pa
 from sqlmine.udfs.core.baskets import Baskets
 from sqlmine.udfs.core.request import Request
 from sqlmine.udfs.core.tidying import tidy
-from sqlmine.udfs.graded.context import GOEDEL, LUKASIEWICZ, Context, Labels
+from sqlmine.udfs.graded.context import GOEDEL, LUKASIEWICZ, Context, Labels, column_length
 from sqlmine.udfs.graded.grading import grade
-from sqlmine.udfs.graded.vectors import OBJECTS
 
 _SMALLEST_SAMPLE = 100
 _SAMPLE_GROWTH = 6
@@ -41,7 +40,7 @@ class Source:
         attribute_of = np.full(len(baskets.keys), len(self._items), np.int32)
         attribute_of[self._items] = np.arange(len(self._items))
         self._attributes = attribute_of[self._lines]
-        self.context_size = 2 * (len(self._items) + 1) * _padded(baskets.total) + self._attributes.nbytes
+        self.context_size = 2 * (len(self._items) + 1) * column_length(baskets.total) + self._attributes.nbytes
 
     def _highest_counts(self) -> np.ndarray:
         """For each key, the count of its lowest level above 0."""
@@ -51,7 +50,7 @@ class Source:
     def context(self) -> Context:
         baskets, top = self._baskets, len(self._chain.degrees) - 1
         # The last row takes the lines of the other items, and then becomes the top extent.
-        matrix = _aligned_zeros(len(self._items) + 1, _padded(baskets.total))
+        matrix = _aligned_zeros(len(self._items) + 1, column_length(baskets.total))
         object_of = np.repeat(np.arange(baskets.total, dtype=np.int32), np.diff(np.asarray(baskets.starts)))
         matrix[self._attributes, object_of] = self._chain.levels
         matrix[-1, : baskets.total] = top
@@ -67,7 +66,7 @@ class Source:
         order = np.argsort(~columns.sum(axis=0), kind="stable") if self._min_count else np.arange(total)
         for size in sizes:
             if size >= _SMALLEST_SAMPLE and size * self.scale >= self._min_count:
-                matrix = _aligned_zeros(len(columns) + 1, _padded(size))
+                matrix = _aligned_zeros(len(columns) + 1, column_length(size))
                 matrix[:-1, :size], matrix[-1, :size] = columns[:, order[:size]], context.top
                 yield self._context_of(matrix, order[:size])
 
@@ -90,10 +89,6 @@ class Source:
             line_ends=starts[objects + 1],
             line_attributes=self._attributes,
         )
-
-
-def _padded(objects: int) -> int:
-    return -(-objects // OBJECTS) * OBJECTS
 
 
 def _aligned_zeros(rows: int, length: int) -> np.ndarray:
