@@ -129,6 +129,14 @@ class Function:
     listed_by: tuple[str, ...] = ()
     # Values that the template reads, where several functions share one.
     variant: Mapping[str, object] = field(default_factory=dict)
+    # Calls that give no rare parameter get a form of the macro for plain integer tables. See sql/core/plain.sql.
+    has_plain_form: bool = False
+    is_plain: bool = False
+
+    @property
+    def plain_form(self) -> "Function | None":
+        is_lean = not any(parameter.rare for parameter in self.parameters)
+        return replace(self, is_plain=True) if self.has_plain_form and is_lean else None
 
     @property
     def overloads(self) -> list["Function"]:

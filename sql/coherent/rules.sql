@@ -95,11 +95,11 @@ __sqlmine_antecedents AS (
 SELECT
     __sqlmine_antecedents.antecedent,
     [shown] AS consequent,
-    {{ rule_numbers() }},
+    {{ rule_numbers(function) }},
     CASE WHEN sign > 0 THEN 'positive' ELSE 'negative' END AS sign,
     rules.level,
     {% for cell in ("q1", "q2", "q3", "q4") %}
-    {{ decode_count(cell) }} AS {{ cell }},
+    {{ decode_count(function, cell) }} AS {{ cell }},
     {% endfor %}
     rare_generalized
 FROM (

@@ -32,6 +32,45 @@
 {% endcall %}
 {%- endmacro %}
 
+{#- Defines __sqlmine_source, and __sqlmine_columns: those that a miner reads, under their usual names. -#}
+{% macro source_columns(function) -%}
+__sqlmine_source AS NOT MATERIALIZED (FROM {{ relation("src") }}),
+
+__sqlmine_columns AS NOT MATERIALIZED (
+    SELECT
+        {{ named_column("tid_col") }} AS tid,
+        {{ named_column("item_col") }} AS item,
+        {% if function.takes("group_col") %}
+        {{ named_column("group_col") }} AS grp,
+        struct_pack({{ named_columns("group_col") }}) AS named_grp, -- A struct keeps the column's name.
+        {% endif %}
+        {{ named_column("degree_col") }} AS degree,
+        {% if function.takes("utility_col") %}
+        {{ named_column("utility_col") }} AS utility,
+        {% endif %}
+        {{ "NULL" if function.variant.ignores_attributes is defined else named_column("attribute_col") }} AS attribute
+    FROM {{ with_absent("__sqlmine_source") }}
+)
+{%- endmacro %}
+
+{#- A list does not spill, so lines are gathered in runs, and each is packed. See udfs/core/gathering.py.
+    A run of an item has its tids. Where an item fits beside the low byte of a tid, a run has 256 transactions, which is quicker.
+    The two tests differ in words alone: the planner settles each from statistics, but not one that they share. -#}
+{% set RUN_LABEL = "CASE WHEN key BETWEEN %d AND %d THEN tid >> 8 ELSE key END" % (-(2 ** 55), 2 ** 55 - 1) %}
+{% set RUN_WORDS = "list(CASE WHEN key > %d AND key < %d THEN key * 256 | (tid & 255) ELSE tid END)" % (-(2 ** 55) - 1, 2 ** 55) %}
+
+{#- Defines __sqlmine_encoded, for the plain form of a macro. See plain.sql. -#}
+{% macro encode_plain() -%}
+__sqlmine_encoded AS (
+    SELECT list(pack) AS packs, list(label) AS labels, false AS is_numbered
+    FROM (
+        SELECT {{ RUN_LABEL }} AS label, __sqlmine_pack({{ RUN_WORDS }}, NULL, NULL) AS pack
+        FROM (SELECT tid::BIGINT AS tid, item::BIGINT AS key FROM __sqlmine_columns WHERE tid IS NOT NULL)
+        GROUP BY 1
+    )
+)
+{%- endmacro %}
+
 {#- Defines __sqlmine_encoded, one row of packs, and __sqlmine_dictionary, one row of what decoding needs. -#}
 {% macro encode(function) -%}
 {% set has_groups = function.takes("group_col") %}
@@ -39,8 +78,10 @@
 {% set is_crisp = is_absent("degree") %}
 {% set has_utility = function.takes("utility_col") %}
 {% set has_extents = function.takes("with_extent") %}
-__sqlmine_source AS NOT MATERIALIZED (FROM {{ relation("src") }}),
+{% if not function.plain_form %}
+{{ source_columns(function) }},
 
+{% endif %}
 __sqlmine_named AS NOT MATERIALIZED (
     SELECT
         *,
@@ -48,21 +89,7 @@ __sqlmine_named AS NOT MATERIALIZED (
         {% if has_utility %}
         , {{ whole_utility(function, "utility") }} AS whole_utility
         {% endif %}
-    FROM (
-        SELECT
-            {{ named_column("tid_col") }} AS tid,
-            {{ named_column("item_col") }} AS item,
-            {% if has_groups %}
-            {{ named_column("group_col") }} AS grp,
-            struct_pack({{ named_columns("group_col") }}) AS named_grp, -- A struct keeps the column's name.
-            {% endif %}
-            {{ named_column("degree_col") }} AS degree,
-            {% if has_utility %}
-            {{ named_column("utility_col") }} AS utility,
-            {% endif %}
-            {{ "NULL" if function.variant.ignores_attributes is defined else named_column("attribute_col") }} AS attribute
-        FROM {{ with_absent("__sqlmine_source") }}
-    )
+    FROM __sqlmine_columns
     WHERE tid IS NOT NULL
 ),
 
@@ -98,17 +125,14 @@ __sqlmine_keys AS (
     WHERE NOT {{ tids_are_keys(function, "lines.tid") }}
 ),
 
--- A list does not spill, so lines are gathered in runs, and each is packed. See udfs/core/gathering.py.
--- A run of an item has its tids. Where an item fits beside the low byte of a tid, a run has 256 transactions, which is quicker.
 __sqlmine_runs AS MATERIALIZED (
     SELECT
         CASE WHEN NOT {{ is_keyed }} THEN item END AS item,
-        CASE WHEN key BETWEEN {{ -(2 ** 55) }} AND {{ 2 ** 55 - 1 }} THEN tid >> 8 ELSE key END AS label,
+        {{ RUN_LABEL }} AS label,
         min(attribute) AS attribute,
         max(attribute) AS last_attribute,
         __sqlmine_pack(
-            -- The same test in other words: the planner settles each from statistics, but not one that they share.
-            list(CASE WHEN key > {{ -(2 ** 55) - 1 }} AND key < {{ 2 ** 55 }} THEN key * 256 | (tid & 255) ELSE tid END),
+            {{ RUN_WORDS }},
             CASE WHEN NOT {{ is_absent("any_value(degree)") }} THEN list(whole_degree::INTEGER) END,
             {{ "list(whole_utility)" if has_utility else "NULL" }}
         ) AS pack

@@ -1,6 +1,6 @@
 {#- The way from an item table through a kernel and back to rows. -#}
 {% from "core/checks.sql" import fail, guard, refuse, refuse_lengths %}
-{% from "core/encode.sql" import encode, items_are_keys, keyed, refuse_lists %}
+{% from "core/encode.sql" import encode, encode_plain, items_are_keys, keyed, refuse_lists %}
 {% from "core/relations.sql" import is_absent %}
 
 {% macro argument(function, parameter) -%}
@@ -43,7 +43,7 @@ coalesce({{ parameter.name }}::VARCHAR, CASE WHEN {{ look.unless | join(" IS NUL
     The caller adds its own refusals. -#}
 {% macro mine(function, shape) -%}
 {% set refusals = caller() %}
-{{ encode(function) }},
+{{ encode_plain() if function.is_plain else encode(function) }},
 
 __sqlmine_mined AS (
     SELECT __sqlmine_mine(
@@ -59,7 +59,7 @@ __sqlmine_mined AS (
             {% if function.takes("group_col") %}
             'group_sizes', (SELECT list(size ORDER BY key ASC) FROM __sqlmine_groups),
             {% endif %}
-            'attributes', {{ attributes(function) }}
+            'attributes', {{ "NULL" if function.is_plain else attributes(function) }}
         ){{ ", (FROM __sqlmine_hierarchy))" if function.takes("taxonomy") }},
         packs,
         labels,
@@ -67,8 +67,9 @@ __sqlmine_mined AS (
     ) AS mined
     FROM __sqlmine_encoded
     {# The UDF has to check numbers and choices, and binding those checks here would add a tenth to a small call. #}
-    WHERE {% call guard(function, "__sqlmine_source", checked_elsewhere=("number", "choice")) %}
-        {{ refuse_lists(function) }}
+    {% set checked = ("number", "choice", "column") if function.is_plain else ("number", "choice") %}
+    WHERE {% call guard(function, none if function.is_plain else "__sqlmine_source", checked_elsewhere=checked) %}
+        {{ refuse_lists(function) if not function.is_plain }}
         {% if function.takes("min_support") %}
         {% call refuse(function, "min_support IS NOT NULL AND min_count IS NOT NULL") %}
             'min_support := ', min_support, ' and min_count := ', min_count, ' are both given. Keep one.'
@@ -107,12 +108,15 @@ __sqlmine_rows AS (
             , (SELECT list(named_grp ORDER BY key ASC) FROM __sqlmine_groups)[group_key] AS named_grp
         {% endif %}
         FROM __sqlmine_blobs
-    ), __sqlmine_dictionary
+    ){{ ", __sqlmine_dictionary" if not function.is_plain }}
 )
 {%- endmacro %}
 
 {#- A list of keys from __sqlmine_rows, or a list of such lists, as items of the source's type. -#}
 {% macro decode(function, keys, is_nested=false) -%}
+{% if function.is_plain %}
+cast_to_type({{ keys }}, (SELECT {{ "[[item]]" if is_nested else "[item]" }} FROM __sqlmine_columns LIMIT 0))
+{%- else %}
 CASE
     WHEN {{ items_are_keys(function, "dictionary[1]", "attribute") }} THEN cast_to_type({{ keys }}, {{ "[dictionary]" if is_nested else "dictionary" }})
     {% if is_nested %}
@@ -121,6 +125,7 @@ CASE
     ELSE list_transform({{ keys }}, lambda __key: dictionary[__key])
     {% endif %}
 END
+{%- endif %}
 {%- endmacro %}
 
 {#- A list of keys and whole degrees, as a fuzzy set of the source's values. -#}
@@ -135,8 +140,12 @@ END
 {%- endmacro %}
 
 {#- A kernel's count, which is in units of 1 / scale, as the user sees it. -#}
-{% macro decode_count(count) -%}
+{% macro decode_count(function, count) -%}
+{% if function.is_plain %}
+{{ count }}
+{%- else %}
 CASE WHEN typeof(count_type) = 'BIGINT' THEN {{ count }} ELSE cast_to_type({{ count }} / scale, count_type) END
+{%- endif %}
 {%- endmacro %}
 
 {% macro support(count, total="total") -%}
@@ -148,16 +157,16 @@ CASE WHEN typeof(count_type) = 'BIGINT' THEN {{ count }} ELSE cast_to_type({{ co
 {{ group_column(function) }}
 {{ decode(function, "found.antecedent") }} AS antecedent,
 {{ decode(function, "found.consequent") }} AS consequent,
-{{ rule_numbers() }}
+{{ rule_numbers(function) }}
 {%- endmacro %}
 
-{% macro rule_numbers(total="total") -%}
+{% macro rule_numbers(function, total="total") -%}
 {{ support("found.count", total) }} AS support,
 found.count / nullif(found.antecedent_count, 0) AS confidence,
 found.count::DOUBLE * (total * scale) / nullif(found.antecedent_count::DOUBLE * found.consequent_count, 0) AS lift,
-{{ decode_count("found.count") }} AS count,
-{{ decode_count("found.antecedent_count") }} AS antecedent_count,
-{{ decode_count("found.consequent_count") }} AS consequent_count,
+{{ decode_count(function, "found.count") }} AS count,
+{{ decode_count(function, "found.antecedent_count") }} AS antecedent_count,
+{{ decode_count(function, "found.consequent_count") }} AS consequent_count,
 total
 {%- endmacro %}
 

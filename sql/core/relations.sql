@@ -28,5 +28,5 @@ coalesce({{ named_columns(parameter) }})
 {%- endmacro %}
 
 {% macro is_integer(column) -%}
-(typeof({{ column }}) IN ('TINYINT', 'SMALLINT', 'INTEGER', 'BIGINT', 'UTINYINT', 'USMALLINT', 'UINTEGER'))
+(typeof([{{ column }}]) IN ('TINYINT[]', 'SMALLINT[]', 'INTEGER[]', 'BIGINT[]', 'UTINYINT[]', 'USMALLINT[]', 'UINTEGER[]'))
 {%- endmacro %}

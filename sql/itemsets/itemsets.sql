@@ -12,6 +12,6 @@ WITH
 SELECT
     {{ group_column(function) }}
     {{ decode(function, "found.items") }} AS items,
-    {{ decode_count("found.count") }} AS count,
+    {{ decode_count(function, "found.count") }} AS count,
     {{ support("found.count") }} AS support
 FROM __sqlmine_rows

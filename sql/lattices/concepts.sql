@@ -6,7 +6,7 @@ WITH
 SELECT
     found.concept_id,
     {{ decode(function, "found.intent") }} AS intent,
-    {{ decode_count("found.count") }} AS count,
+    {{ decode_count(function, "found.count") }} AS count,
     {{ support("found.count") }} AS support,
     found.parents,
     {{ decode(function, "found.generators", is_nested=true) }} AS generators,

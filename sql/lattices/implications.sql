@@ -5,5 +5,5 @@ WITH
 SELECT
     {{ decode(function, "found.antecedent") }} AS antecedent,
     {{ decode(function, "found.consequent") }} AS consequent,
-    {{ decode_count("found.count") }} AS count
+    {{ decode_count(function, "found.count") }} AS count
 FROM __sqlmine_rows

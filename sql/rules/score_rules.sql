@@ -53,7 +53,7 @@ __sqlmine_facts AS (
 SELECT
     list_sort(try(cast_to_type(antecedent, item_type)), 'ASC') AS antecedent,
     list_sort(try(cast_to_type(consequent, item_type)), 'ASC') AS consequent,
-    {{ rule_numbers("nullif(total, 0)") }},
+    {{ rule_numbers(function, "nullif(total, 0)") }},
     named_sign.* EXCLUDE (__sqlmine_absent)
 FROM (
     SELECT

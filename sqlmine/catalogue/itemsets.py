@@ -43,6 +43,7 @@ FREQUENT_ITEMSETS = Function(
     first_look=FirstLook(_THRESHOLDS, {"top_k": 1000}),
     best_first=("count",),
     tie_lists=("items",),
+    has_plain_form=True,
 )
 
 CLOSED_ITEMSETS = replace(
@@ -114,6 +115,7 @@ ASSOCIATION_RULES = Function(
     first_look=FirstLook(_THRESHOLDS, {"top_k": 1000, "min_improvement": 0, "max_length": 4}),
     best_first=("rank_by",),
     tie_lists=("antecedent", "consequent"),
+    has_plain_form=True,
 )
 
 FUNCTIONS = (ASSOCIATION_RULES, FREQUENT_ITEMSETS, CLOSED_ITEMSETS, MAXIMAL_ITEMSETS)
