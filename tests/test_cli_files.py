@@ -192,6 +192,23 @@ def test_names_in_json_keep_their_values(first, second):
     assert {item for row in rows("sql", shown) for item in row["items"]} == {str(first), str(second)}
 
 
+@pytest.mark.parametrize("value", ["10-11-12", 10**29 + 1, ["10-11-12"]], ids=["code", "long", "list"])
+def test_a_json_key_that_is_renamed_keeps_its_values(value):
+    Path("lines.json").write_text(json.dumps([{"tid": 1, "code": "tea", "Code": value, "Code_1": "2024-01-02"}]))
+    shown = "Code_1[1]" if isinstance(value, list) else "Code_1"
+    text = value[0] if isinstance(value, list) else value
+    where = f"{shown}::VARCHAR = '{text}' AND day(Code_1_1) = 2"
+    assert counts("lines.json --item-col code --where", where) == {("tea",): 1}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("layout", ["[%s, %s]", "%s\n%s\n"])
+def test_an_empty_json_key_is_named(layout, encoding):
+    objects = json.dumps(OBJECTS[0]), json.dumps(OBJECTS[1] | {"": "10-11-12"})
+    Path("lines.json").write_text(layout % objects, encoding)
+    assert 'lines.json has the empty key ""' in fail("frequent-itemsets lines.json")
+
+
 @pytest.mark.parametrize(
     "where",
     [

@@ -7,7 +7,7 @@ import duckdb
 
 from sqlmine.cli.csv_layout import KnownColumns
 from sqlmine.cli.database import Connection, column_types, first_row, sql_text
-from sqlmine.cli.errors import explaining
+from sqlmine.cli.errors import Failure, explaining
 from sqlmine.cli.source import Source, loaded_query
 
 _FROM_STRINGS = ("DATE", "TIME", "TIMESTAMP", "TIMESTAMP WITH TIME ZONE", "UUID")
@@ -30,8 +30,12 @@ def open_json(con: Connection, path: str, pattern: str, table: str, known: Known
         query = partial(sql_text, "json/read", texts={}, misread={})
         try:
             types = column_types(con, query(**file))
-        except duckdb.BinderException:  # Behind a byte-order mark, DuckDB does not notice an array.
-            file["form"] = "array"
+        except duckdb.BinderException:
+            if first_row(con, "json/empty_key", **file):
+                raise Failure(
+                    f'{path} has the empty key "", which cannot name a column. Rename or remove it.'
+                ) from None
+            file["form"] = "array"  # Behind a byte-order mark, DuckDB does not notice an array.
             types = column_types(con, query(**file))
         texts = {name: type_ for name, type_ in types.items() if type_ in ("VARCHAR", "JSON", "JSON[]")}
         source = loaded_query(con, Path(path).name, query(**file, texts=texts), table)

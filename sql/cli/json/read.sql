@@ -1,6 +1,6 @@
 {#- Types come from the whole file. Text loses the spaces around it, and a key that holds both numbers and text becomes text, without JSON's quotes.
     DuckDB takes the types of all keys or of none, so those that it misreads are read a second time. -#}
-{% from "cli/json/as_text.sql" import as_text %}
+{% from "cli/json/as_text.sql" import as_text, detected %}
 {% if texts or misread %}
 SELECT detected.* REPLACE (
 {% for name, type in dict(texts, **misread).items() %}
@@ -9,10 +9,7 @@ SELECT detected.* REPLACE (
 {% endfor %}
 )
 {% endif %}
-FROM read_json(
-        {{ path | literal }}, format := {{ form | literal }}, records := true, hive_partitioning := false,
-        sample_size := -1, map_inference_threshold := -1, field_appearance_threshold := 0
-    ) AS detected
+FROM {{ detected(path, form) }} AS detected
 {% if misread %}
     POSITIONAL JOIN {{ as_text(path, form, misread) }} AS written
 {% endif %}
