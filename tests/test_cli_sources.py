@@ -90,6 +90,18 @@ def test_a_repeated_header_is_refused(content):
     assert "file.csv repeats its header" in fail("frequent-itemsets", saved(content))
 
 
+@pytest.mark.parametrize("content", ["age\n20\n\n31.5\n", "\ufeffage\r\n20\r\n", ";age\n0;1,5\n"])
+def test_a_repeated_header_among_the_numbers_of_one_column_is_refused(content):
+    assert "file.csv repeats its header" in fail("fuzzify", saved(content * 2))
+
+
+def test_a_word_that_repeats_the_header_of_one_column_is_kept_and_pointed_out():
+    result = succeed("fuzzify", saved("word\ntea\nword\n"))
+    assert "word=word" in result.stdout
+    assert "A row repeats the header, 'word', and is read as a value." in result.stderr
+    assert "repeats" not in succeed("fuzzify", saved("word\ntea\njam\n")).stderr
+
+
 def test_a_row_that_only_resembles_the_header_is_data():
     assert counts(saved("tid,item\n1,item\ntid,tea\nitem,item\n")) == {("item",): 2, ("tea",): 1}
     assert counts("--tid-col 0 --item-col 1", saved("0,1\n0,1\n")) == {(1,): 1}

@@ -52,6 +52,8 @@ class Layout:
     # The types of the columns that were read as text, and need not stay so.
     narrowed: dict[str, str] = field(default_factory=dict)
     decimal_note: str | None = None
+    # The name of the only column, if a row holds it too.
+    doubtful_header: str | None = None
 
     def query(self, path: str, rejects: str | None = None) -> str:
         return sql_text("csv/read", csv=self, path=path, rejects=rejects)
@@ -61,6 +63,11 @@ class Layout:
         notes = [f"Skipped {counted(self.skip, 'line')} above the header."] if self.skip else []
         notes += [f"Skipped {counted(self.empty_rows, 'empty row')}."] if self.empty_rows else []
         notes += [self.decimal_note] if self.decimal_note else []
+        if self.doubtful_header:
+            notes.append(
+                f"A row repeats the header, '{self.doubtful_header[:80]}', and is read as a value. "
+                "If it comes of joining files, remove it."
+            )
         # 01/02/2024 can be read two ways, so say which it was.
         formats = [form for form in (self.date_format, self.timestamp_format) if form and not form.startswith("%Y")]
         return notes + [f"Dates are read as {form}." for form in formats]

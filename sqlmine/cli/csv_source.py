@@ -122,15 +122,20 @@ class CsvFile:
     def _check_one_header(self, con: Connection, table: str, layout: Layout) -> None:
         """A header among the rows has made every column text, so leaving it out would not give the right types."""
         named = [name for name in layout.columns if not _is_made_up(name, layout)]
-        # With one column, or numbers for names, a true row may well look like the header.
-        if len(named) < 2 or all(map(str.isdigit, named)) or any(layout.columns[name] != "VARCHAR" for name in named):
+        # With numbers for names, a true row may well look like the header.
+        if all(map(str.isdigit, named)) or any(layout.columns[name] != "VARCHAR" for name in named):
             return
-        if first_row(con, "csv/repeated_header", table=table, columns=named):
-            raise Failure(
-                f"{self.name} repeats its header among the rows, as files joined with cat do: "
-                f"{layout.delimiter.join(named)[:120]}\n"
-                "Remove the repeats. To join files with the same columns: (cat a.csv; tail -n +2 b.csv) > all.csv"
-            )
+        if not first_row(con, "csv/repeated_header", table=table, columns=named):
+            return
+        # A lone column of words may have its own name among them.
+        if len(named) == 1 and not first_row(con, "csv/only_numbers", table=table, column=named[0])[0]:
+            layout.doubtful_header = named[0]
+            return
+        raise Failure(
+            f"{self.name} repeats its header among the rows, as files joined with cat do: "
+            f"{layout.delimiter.join(named)[:120]}\n"
+            "Remove the repeats. To join files with the same columns: (cat a.csv; tail -n +2 b.csv) > all.csv"
+        )
 
     def _check_rejects(self, con: Connection, layout: Layout, table: str) -> bool:
         """Stop at a line that did not fit the columns, unless it is blank. Tells whether any were."""
