@@ -136,6 +136,24 @@ def test_too_many_coherent_rules_to_test(con):
     assert "max_results := 50000 rules to test" in refusal(con, "FROM coherent_rules('t', max_results := 50000)")
 
 
+@pytest.mark.usefixtures("capped")
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize(
+    ("second", "arguments"),
+    [("p", {}), ("p", {"consequent_items": ["p"]}), ("q", {"taxonomy": "aisles", "levels": ["aisle"]})],
+)
+def test_quantities_that_sum_past_the_limit(con, second, arguments, sign):
+    con.execute(f"CREATE TABLE t AS SELECT 1 AS tid, unnest(['p', '{second}']) AS item, {sign} * 5e12 AS quantity")
+    con.execute("CREATE TABLE aisles AS SELECT DISTINCT item, 'food' AS aisle FROM t")
+    query = f"FROM {call('coherent_rules', **arguments)}"
+    message = refusal(con, query)
+    assert f"coherent_rules: quantity_col := 'quantity' sums to {sign * 1e13} for an item or category" in message
+    assert "under 9e12. Use a larger unit" in message
+    assert con.execute("SELECT max(abs(quantity)) FROM rollup_items('t', 'aisles', ['aisle'])").fetchone() == (1e13,)
+    con.execute("UPDATE t SET quantity = quantity * 0.8999")
+    con.execute(query).fetchall()
+
+
 @pytest.mark.skipif(os.name != "posix", reason="sends itself SIGINT")
 @pytest.mark.parametrize("threads", ["1", "4"])
 def test_ctrl_c_ends_a_search(threads):

@@ -67,7 +67,7 @@ __sqlmine_nodes AS MATERIALIZED (FROM query_table(CASE WHEN taxonomy IS NULL THE
 {{ reach(function) }},
 
 __sqlmine_rolled AS MATERIALIZED (
-    SELECT number AS tid, node, {{ amount() }} AS amount
+    SELECT number AS tid, node, {{ amount(function) }} AS amount
     FROM __sqlmine_lines
     JOIN __sqlmine_reach USING (item)
     LEFT JOIN __sqlmine_tids USING (tid)

@@ -1,5 +1,5 @@
 {#- From the amounts of nodes to the degrees of their labels. -#}
-{% from "core/checks.sql" import fail %}
+{% from "core/checks.sql" import fail, refuse, refuse %}
 {% from "core/relations.sql" import is_absent %}
 {% from "fuzzy/degree.sql" import trapezoid %}
 {% from "fuzzy/quantiles.sql" import distinct_quantiles %}
@@ -7,8 +7,15 @@
 {% from "fuzzy/terms_table.sql" import given_terms %}
 
 {#- A node's amount over its lines in one transaction: the summed quantity, or else the highest degree. -#}
-{% macro amount() -%}
-CASE WHEN {{ is_absent("any_value(quantity)") }} THEN max(amount) ELSE sum(amount)::BIGINT END
+{% macro amount(function) -%}
+CASE
+    WHEN {{ is_absent("any_value(quantity)") }} THEN max(amount)
+    {% call refuse(function, "abs(sum(amount)) >= 9000000000000000000") %}
+        'quantity_col := ''', quantity_col, ''' sums to ', sum(amount) / 1e6, ' for an item or category in one transaction, ',
+        'and must stay under 9e12. Use a larger unit, such as thousands, or set quantity_col := NULL.'
+    {% endcall %}
+    ELSE sum(amount)::BIGINT
+END
 {%- endmacro %}
 
 {#- Defines __sqlmine_own_terms: for each node the given terms of its path, else of its name, else of '*'. -#}

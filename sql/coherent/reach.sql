@@ -13,7 +13,7 @@ __sqlmine_lineage AS MATERIALIZED (
 ),
 
 __sqlmine_wanted_rows AS MATERIALIZED (
-    SELECT tid, node, {{ amount() }} AS amount
+    SELECT tid, node, {{ amount(function) }} AS amount
     FROM __sqlmine_lines JOIN (FROM __sqlmine_lineage WHERE is_wanted) USING (item)
     GROUP BY tid, node
 ),
