@@ -4,7 +4,7 @@ import duckdb
 import pytest
 
 from sqlmine.macros import cached_macro
-from tests.helpers import call, unique
+from tests.helpers import call, refusal, unique
 
 
 def table(con, rows, columns="x", name="t"):
@@ -61,6 +61,34 @@ def test_degrees_still_sum_to_one_when_both_end_in_a_half(con):
     table(con, "(0), (1), (16)")
     found = degrees(con, method="uniform", digits=2)
     assert (found[2, "x=low"], found[2, "x=medium"]) == (0.88, 0.12)
+
+
+@pytest.mark.parametrize("method", ["uniform", "quantile"])
+@pytest.mark.parametrize("rows", [9, 2001])
+@pytest.mark.parametrize(("low", "count"), [(0, 2), (0, 4), (-1, 3), (-1, 5)])
+def test_a_range_near_the_largest_double_gives_the_degrees_of_a_small_one(con, low, count, rows, method):
+    found = []
+    for scale in (1, 1.7e308):
+        share = f"(range / {rows - 1}) ** 8"
+        con.execute(
+            f"CREATE OR REPLACE TABLE t AS SELECT ({low} + {1 - low} * {share}) * {scale} AS x FROM range({rows})"
+        )
+        found.append(degrees(con, method=method, labels=list("abcde"[:count])))
+    assert found[1] == pytest.approx(found[0], abs=2e-4)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "fuzzify('t', method := 'uniform', labels := ['low', 'high'])",
+        "fuzzify('t', terms := 'mine')",
+        "train_classifier('t', 'y', method := 'two_stage', labels := ['low', 'high'])",
+    ],
+)
+def test_an_edge_wider_than_the_largest_double_is_refused(con, query):
+    table(con, "(-1e308, 'p'), (0, 'p'), (1e308, 'q')", "x, y")
+    terms(con, "('x', 'high', -1e308, 1e308, NULL, NULL)")
+    assert "of 'x' has corners too far apart" in refusal(con, f"FROM {query}")
 
 
 def test_a_huge_capital_gain_is_high(con, data):

@@ -2,12 +2,13 @@
 {% from "core/checks.sql" import refuse %}
 {% from "fuzzy/degree.sql" import trapezoid %}
 {% from "fuzzy/suggest.sql" import even_steps, terms_on_peaks %}
+{% from "fuzzy/trapezoids.sql" import has_finite_edges %}
 
 {% set most_rules = 1000000 %}
 {% set remedy = "Name some numeric columns in exclude_cols, give fewer labels, or use method := ''boosted''." %}
 
 {#- Defines __fuzzy_tests: the user's terms, and even ones for the other numeric columns that vary. -#}
-{% macro fuzzy_tests() -%}
+{% macro fuzzy_tests(function) -%}
 __numbers AS NOT MATERIALIZED (
     FROM (SELECT case_id, generate_subscripts(numbers, 1) AS position, unnest(numbers) AS value FROM __rows)
     WHERE value IS NOT NULL
@@ -22,12 +23,14 @@ __peaks AS (
 ),
 
 __fuzzy_tests AS MATERIALIZED (
-    SELECT *, row_number() OVER (ORDER BY position ASC, b ASC NULLS FIRST, c ASC NULLS LAST, label ASC) AS test, dense_rank() OVER (ORDER BY position ASC) AS axis
+    SELECT __terms.*, row_number() OVER (ORDER BY position ASC, b ASC NULLS FIRST, c ASC NULLS LAST, label ASC) AS test, dense_rank() OVER (ORDER BY position ASC) AS axis
     FROM (
         SELECT position, label, a, b, c, d FROM __sqlmine_user_terms
         UNION ALL
         SELECT attribute, label, a, b, c, d FROM {{ terms_on_peaks("__peaks", names) }}
-    )
+    ) AS __terms
+    JOIN __sqlmine_features USING (position)
+    WHERE {{ has_finite_edges(function) }}
 )
 {%- endmacro %}
 

@@ -33,7 +33,7 @@ __sizes AS MATERIALIZED (
     )
 ),
 
-{{ fuzzy_tests() }},
+{{ fuzzy_tests(function) }},
 
 __values AS NOT MATERIALIZED (
     FROM (SELECT case_id, class_number, generate_subscripts(texts, 1) AS position, unnest(texts) AS text FROM __rows)

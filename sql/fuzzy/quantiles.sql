@@ -1,13 +1,16 @@
 {#- Quantiles of values with many ties. They are rows and not lists, so that a long column spills to disk. -#}
+{% from "fuzzy/interpolate.sql" import interpolate %}
 
 {% set IN_ORDER = "PARTITION BY attribute ORDER BY value ASC ROWS BETWEEN UNBOUNDED PRECEDING AND" %}
 
 {#- The continuous quantiles (i + 0.5) / wanted of the values that __rounds has not taken, where `wanted` is `count` less
     those that it has. Places are whole numbers of 1 / (2 * wanted), so that equal neighbours give exactly their value. -#}
 {% macro draw(counted, count) -%}
-SELECT attribute, value, value + CASE WHEN place // steps + 1 < upto THEN 0 ELSE coalesce(next - value, 0) * (place % steps) / steps END AS peak
+SELECT attribute, value, {{ interpolate("value", "toward", "(place % steps)", "steps") }} AS peak
 FROM (
-    SELECT *, 2 * ({{ count }} - taken) AS steps, (2 * __i + 1) * (total - 1) AS place
+    SELECT
+        *, 2 * ({{ count }} - taken) AS steps, (2 * __i + 1) * (total - 1) AS place,
+        CASE WHEN place // nullif(steps, 0) + 1 < upto THEN value ELSE coalesce(next, value) END AS toward
     FROM (
         SELECT
             attribute, value, size,

@@ -1,10 +1,11 @@
 {#- Suggests terms from data. -#}
 {% from "core/checks.sql" import refuse %}
+{% from "fuzzy/interpolate.sql" import interpolate %}
 {% from "fuzzy/quantiles.sql" import distinct_quantiles %}
 
 {% macro even_steps(low, high, count) -%}
 range({{ count }})
-    .list_transform(lambda __i: CASE WHEN __i = {{ count }} - 1 THEN {{ high }} ELSE {{ low }} + ({{ high }} - {{ low }}) * __i / ({{ count }} - 1) END)
+    .list_transform(lambda __i: CASE WHEN __i = {{ count }} - 1 THEN {{ high }} ELSE {{ interpolate(low, high, "__i", "(" ~ count ~ " - 1)") }} END)
     .list_distinct().list_sort('ASC')
 {%- endmacro %}
 

@@ -14,6 +14,17 @@
 {% endcall %}
 {%- endmacro %}
 
+{#- A condition on a term and its column's `name`: true, or an error if a degree would divide by an infinite width. -#}
+{% macro has_finite_edges(function) -%}
+CASE
+    {% call refuse(function, "isinf(b - a) OR isinf(d - c)") %}
+        'the term ''', label, ''' of ''', name, ''' has corners too far apart, over 1.79e308: ', [a, b, c, d]::VARCHAR,
+        '. Scale the column down, or make its extreme values NULL.'
+    {% endcall %}
+    ELSE true
+END
+{%- endmacro %}
+
 {#- Defines __sqlmine_placed_terms, the given terms with their column's position, and __sqlmine_trapezoids. -#}
 {% macro trapezoids(function) -%}
 {{ given_terms(function) }},
@@ -58,6 +69,7 @@ __sqlmine_trapezoids AS MATERIALIZED (
         SELECT attribute AS position, median(nullif(value, 'NaN')) AS fill
         FROM {{ numbers_at("(SELECT DISTINCT position FROM __sqlmine_shapes WHERE missing = 'fill')") }} GROUP BY ALL
     ) USING (position)
+    WHERE {{ has_finite_edges(function) }}
 )
 {%- endmacro %}
 
