@@ -96,6 +96,18 @@ def test_codes_match_whether_integer_float_or_text(con, method):
         assert predicted(con, f"SELECT unnest({codes}) AS code") == [True, False]
 
 
+@pytest.mark.parametrize("arguments", [{}, {"method": "two_stage", "category_cols": ["x", "wide"]}])
+def test_a_float_category_is_written_as_it_prints(con, arguments):
+    con.execute("""CREATE TABLE both_types AS SELECT [0.1, 0.7][i % 2 + 1]::FLOAT AS x, x::DOUBLE AS wide,
+        i % 2 = 1 AS class FROM range(60) r(i)""")
+    for column, other, text in [("wide", "x", "0.10000000149011612"), ("x", "wide", "0.1")]:
+        model = train(con, "both_types", exclude_cols=[other], **arguments)
+        assert f"if {column} = {text} then false" in [rule["description"] for rule in model]
+        assert predicted(con, f"SELECT unnest([0.1, 0.7]::FLOAT[]) AS {column}") == [False, True]
+    for type_ in ("DOUBLE", "DECIMAL(2, 1)", "VARCHAR"):
+        assert predicted(con, f"SELECT unnest([0.1, 0.7]::{type_}[]) AS x") == [False, True]
+
+
 def test_two_values_past_a_double_s_integers_are_still_told_apart(con):
     con.execute(f"CREATE TABLE t AS SELECT {2**60 + 1} * (1 + i % 2) AS x, i % 2 = 1 AS class FROM range(20) r(i)")
     train(con)

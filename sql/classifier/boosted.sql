@@ -7,7 +7,9 @@ SELECT
     list_transform(found.conditions, lambda __test: {
         attribute: __test.attribute,
         label: __test.label,
-        categories: coalesce(__test.categories, list_transform(__test.numbers, lambda __number: {{ number_as_category("__number") }})),
+        categories: coalesce(__test.categories, list_transform(__test.numbers, lambda __number:
+            {{ number_as_category("__number", "__test.attribute IN __sqlmine_floats") }}
+        )),
         a: __test.a, b: __test.b, c: __test.c, d: __test.d
     }) AS conditions
 FROM (
@@ -24,4 +26,5 @@ FROM (
     )
 )
 JOIN __sqlmine_classes ON key = found.class
+CROSS JOIN (SELECT __sqlmine_floats FROM __sqlmine_readings)
 {%- endmacro %}

@@ -25,7 +25,14 @@ nullif(try_cast({{ cell }} AS DOUBLE), 'NaN')
 CASE WHEN typeof({{ class }}) IN ('FLOAT', 'DOUBLE') AND {{ class }}::VARCHAR = '-0.0' THEN '0.0' ELSE {{ class }}::VARCHAR END
 {%- endmacro %}
 
-{#- 1 and 1.0 are one category, since a data frame turns a column of integers into floats when it meets a NULL. -#}
-{% macro number_as_category(number) -%}
-CASE WHEN {{ number }} = try_cast({{ number }} AS BIGINT) THEN {{ number }}::BIGINT::VARCHAR ELSE {{ number }}::VARCHAR END
+{#- 1 and 1.0 are one category, since a data frame turns a column of integers into floats when it meets a NULL.
+    A fraction that came from a FLOAT is written as that prints. -#}
+{% macro number_as_category(number, is_float=none) -%}
+CASE
+    WHEN {{ number }} = try_cast({{ number }} AS BIGINT) THEN {{ number }}::BIGINT::VARCHAR
+    {% if is_float %}
+    WHEN {{ is_float }} THEN {{ number }}::FLOAT::VARCHAR
+    {% endif %}
+    ELSE {{ number }}::VARCHAR
+END
 {%- endmacro %}

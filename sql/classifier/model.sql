@@ -49,9 +49,11 @@ __sqlmine_tests AS MATERIALIZED (
             WHEN types[position] = 'BOOLEAN' THEN try_cast(__value AS BOOLEAN)::VARCHAR
             WHEN holds_numbers AND abs({{ as_number("__value") }}) < 1e15 THEN {{ number_as_category(as_number("__value")) }}
         END)) AS categories,
-        -- A fraction has more than one spelling, so such a column's categories are matched as numbers.
+        -- A fraction has more than one spelling, so such a column's categories are matched as numbers, in its precision.
         is_fuzzy OR {{ is_fraction_type("types[position]") }} AS reads_number,
-        CASE WHEN reads_number THEN list_transform(categories, lambda __value: {{ as_number("__value") }}) END AS numbers
+        CASE WHEN reads_number THEN list_transform(categories, lambda __value:
+            CASE WHEN types[position] = 'FLOAT' THEN {{ as_number("try_cast(__value AS FLOAT)") }} ELSE {{ as_number("__value") }} END
+        ) END AS numbers
     FROM (SELECT DISTINCT condition FROM __sqlmine_uses), (
         SELECT list(column_name) AS names, list(lower(column_name)) AS lower_names, list(column_type) AS types FROM (DESCRIBE __sqlmine_cases)
     )

@@ -12,11 +12,12 @@ WITH __rows AS MATERIALIZED (
         list_transform(numbers, lambda __number, __at: CASE WHEN __sqlmine_columns[__at].is_measure THEN nullif(__number, 'NaN') END) AS numbers,
         list_transform(texts, lambda __text, __at: CASE
             WHEN __text IS NOT NULL THEN __text
-            WHEN NOT __sqlmine_columns[__at].is_measure AND __cells.numbers[__at] <> 'NaN' THEN {{ number_as_category("__cells.numbers[__at]") }}
+            WHEN NOT __sqlmine_columns[__at].is_measure AND __cells.numbers[__at] <> 'NaN'
+                THEN {{ number_as_category("__cells.numbers[__at]", "__sqlmine_columns[__at].name IN __sqlmine_floats") }}
         END) AS texts
     FROM (
         SELECT
-            {{ class_as_text("__sqlmine_target") }} AS written, __sqlmine_columns,
+            {{ class_as_text("__sqlmine_target") }} AS written, __sqlmine_columns, __sqlmine_floats,
             {{ cells_as("DOUBLE", cell, "__sqlmine_as_numbers") }} AS numbers,
             {{ cells_as("VARCHAR", cell, "__sqlmine_as_texts") }} AS texts
         FROM __sqlmine_training AS __table, __sqlmine_readings
