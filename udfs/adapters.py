@@ -42,7 +42,7 @@ def _mine_row(text: pa.Scalar, packs: pa.ListScalar, labels: pa.ListScalar, is_n
             catching_interrupts(request["connection"]) as interrupted,
             Runner(request, interrupted, cluster_of(request)) as runner,
         ):
-            baskets = gather_baskets(packs.values, labels.values, bool(is_numbered.as_py()), runner.keep)
+            baskets = gather_baskets(packs.values, labels.values, bool(is_numbered.as_py()), runner)
             request.check_utilities(len(baskets.utilities) > 0)
             groups = mine_groups(import_module(module).mine, shape, request, baskets, runner)
     except MiningError as error:

@@ -12,18 +12,24 @@ WHEN {{ condition }} THEN {% call fail(function) %}{{ message }}{% endcall %}
 
 {% endmacro %}
 
-{#- True, or an error. Use it as a WHERE clause: an error() anywhere else can be optimised away.
-    The caller adds its own refusals; where there is a source, they can read `__columns`, its column names.
-    `checked_elsewhere` lists the kinds of parameter to leave out. -#}
+{#- True, or an error. The caller adds its own refusals. `checked_elsewhere` lists the kinds of parameter to leave out. -#}
+{% macro checks(function, checked_elsewhere) -%}
+CASE
+    {% for parameter in function.parameters if parameter.kind.check and parameter.kind.check not in checked_elsewhere %}
+    {{ {"number": number, "choice": choice, "flag": flag, "list": list, "column": column}[parameter.kind.check](function, parameter) }}
+    {% endfor %}
+    {{ caller() }}
+    ELSE true
+END
+{%- endmacro %}
+
+{#- The checks as a WHERE clause: an error() anywhere else can be optimised away.
+    Where there is a source, the caller's refusals can read `__columns`, its column names. -#}
 {% macro guard(function, source=none, checked_elsewhere=()) -%}
+{% set refusals = caller() %}
 (
-    SELECT CASE
-        {% for parameter in function.parameters if parameter.kind.check and parameter.kind.check not in checked_elsewhere %}
-        {{ {"number": number, "choice": choice, "flag": flag, "list": list, "column": column}[parameter.kind.check](function, parameter) }}
-        {% endfor %}
-        {{ caller() }}
-        ELSE true
-    END
+    SELECT {% call checks(function, checked_elsewhere) %}{{ refusals }}{% endcall %}
+
     {% if source %}
     FROM (
         SELECT string_agg(column_name, ', ') AS __columns, list(column_type) AS __types, list(lower(column_name)) AS __names

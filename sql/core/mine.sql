@@ -1,5 +1,5 @@
 {#- The way from an item table through a kernel and back to rows. -#}
-{% from "core/checks.sql" import fail, guard, refuse, refuse_lengths %}
+{% from "core/checks.sql" import checks, fail, guard, refuse, refuse_lengths %}
 {% from "core/encode.sql" import encode, encode_plain, items_are_keys, keyed, refuse_lists %}
 {% from "core/relations.sql" import is_absent %}
 
@@ -42,7 +42,20 @@ coalesce({{ parameter.name }}::VARCHAR, CASE WHEN {{ look.unless | join(" IS NUL
 {#- Defines __sqlmine_rows: `found`, a struct of this shape, with `total` and what `decode` needs.
     The caller adds its own refusals. -#}
 {% macro mine(function, shape) -%}
-{% set refusals = caller() %}
+{% set refusals %}
+    {% if function.takes("min_support") %}
+    {% call refuse(function, "min_support IS NOT NULL AND min_count IS NOT NULL") %}
+        'min_support := ', min_support, ' and min_count := ', min_count, ' are both given. Keep one.'
+    {% endcall %}
+    {% endif %}
+    {{ refuse_lengths(function) }}
+    {% if function.takes("group_col") %}
+    {% call refuse(function, "lower(group_col::VARCHAR) IN " ~ (function.columns | list | literal)) %}
+        'group_col := ''', group_col, ''' is also a column of the result. Rename it in the source.'
+    {% endcall %}
+    {% endif %}
+    {{ caller() }}
+{% endset %}
 {{ encode_plain() if function.is_plain else encode(function) }},
 
 __sqlmine_mined AS (
@@ -67,22 +80,12 @@ __sqlmine_mined AS (
     ) AS mined
     FROM __sqlmine_encoded
     {# The UDF has to check numbers and choices, and binding those checks here would add a tenth to a small call. #}
-    {% set checked = ("number", "choice", "column") if function.is_plain else ("number", "choice") %}
-    WHERE {% call guard(function, none if function.is_plain else "__sqlmine_source", checked_elsewhere=checked) %}
-        {{ refuse_lists(function) if not function.is_plain }}
-        {% if function.takes("min_support") %}
-        {% call refuse(function, "min_support IS NOT NULL AND min_count IS NOT NULL") %}
-            'min_support := ', min_support, ' and min_count := ', min_count, ' are both given. Keep one.'
-        {% endcall %}
-        {% endif %}
-        {{ refuse_lengths(function) }}
-        {% if function.takes("group_col") %}
-        {% call refuse(function, "lower(group_col::VARCHAR) IN " ~ (function.columns | list | literal)) %}
-            'group_col := ''', group_col, ''' is also a column of the result. Rename it in the source.'
-        {% endcall %}
-        {% endif %}
-        {{ refusals }}
-    {% endcall %}
+    {% if function.is_plain %}
+    {# Its columns are known to be right, and it filters one row that is always read. #}
+    WHERE {% call checks(function, ("number", "choice", "column")) %}{{ refusals }}{% endcall %}
+    {% else %}
+    WHERE {% call guard(function, "__sqlmine_source", ("number", "choice")) %}{{ refuse_lists(function) }}{{ refusals }}{% endcall %}
+    {% endif %}
 ),
 
 __sqlmine_blobs AS (

@@ -1,6 +1,5 @@
 """Sorts the runs of sql/core/encode.sql into baskets."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -22,6 +21,7 @@ from sqlmine.udfs.core.packs import (
     open_packs,
     value_at,
 )
+from sqlmine.udfs.core.runner import Runner
 from sqlmine.udfs.native.compiler import entry_point, inlined, kernel
 from sqlmine.udfs.native.spans import Bytes, Int32s, Int64s
 from sqlmine.udfs.native.structs import Struct
@@ -30,6 +30,8 @@ _TID_BITS = 8
 _SHARED_BITS = 63 - _TID_BITS
 _DEGREE_SCALE = 10**9
 _LARGEST = 2**63 - 1
+# Where each thread must read every run, sharing pays only once the baskets outgrow the cache.
+_SCATTERED_DISCOUNT = 64
 
 
 class _Lines(Struct):
@@ -115,20 +117,34 @@ def _note_keys(lines: _Lines, are_items: bool, numbering: Numbering) -> bool:
     return True
 
 
+@inlined
+def _lines_to_read(lines: _Lines, index: int, run: _Run, low: int, high: int) -> int:
+    """All of the run's, or none if it is known to have no tid numbered from `low` up to `high`."""
+    is_apart = not low - (1 << _TID_BITS) < run.tid_base - lines.tids.first < high
+    return 0 if is_apart and run.item_mask and lines.tids.bits == 0 else lines_in(lines.packs, index)
+
+
 @entry_point
-def _size_baskets(lines: _Lines, baskets: Baskets) -> int:
-    """Points each cursor at its basket, and returns the number of baskets."""
+def _size_baskets(lines: _Lines, low: int, high: int) -> None:
+    """Sets the cursors from `low` up to `high` to the sizes of their baskets."""
     data, cursors, tids = lines.packs.data, lines.cursors, lines.tids
     is_hashed, first, count = tids.bits > 0, tids.first, tids.count
     previous, size = -1, 0
     for index in range(len(lines.labels)):
         run = _run_at(lines, index)
-        for line in range(lines_in(lines.packs, index)):
+        for line in range(_lines_to_read(lines, index, run, low, high)):
             tid = _number(tids, is_hashed, first, count, _tid(run, value_at(data, run.words, line)))
-            size = (size if tid == previous else cursors[tid]) + 1  # A run of equal tids stays in a register.
-            cursors[tid], previous = size, tid
+            if low <= tid < high:
+                size = (size if tid == previous else cursors[tid]) + 1  # A run of equal tids stays in a register.
+                cursors[tid], previous = size, tid
+
+
+@entry_point
+def _point_cursors(lines: _Lines, baskets: Baskets) -> int:
+    """Points each cursor at its basket, and returns the number of baskets."""
+    cursors, first = lines.cursors, lines.tids.first
     found = start = 0
-    for tid in range(count):
+    for tid in range(lines.tids.count):
         size = cursors[tid]
         cursors[tid] = baskets.starts[found] = start
         baskets.tid_keys[found] = first + tid
@@ -139,15 +155,17 @@ def _size_baskets(lines: _Lines, baskets: Baskets) -> int:
 
 
 @inlined
-def _place_run(lines: _Lines, index: int, baskets: Baskets, is_plain: bool) -> None:
+def _place_run(lines: _Lines, index: int, low: int, high: int, baskets: Baskets, is_plain: bool) -> None:
     data, cursors, tids, items, placed = lines.packs.data, lines.cursors, lines.tids, lines.items, baskets.items
     tids_hashed, first_tid, tid_count = not is_plain and tids.bits > 0, tids.first, tids.count
     items_hashed, first_item, no_item = not is_plain and items.bits > 0, items.first, items.count
     degrees, utilities = column_of(lines.packs, index, DEGREES), column_of(lines.packs, index, UTILITIES)
     run, previous, at = _run_at(lines, index), -1, 0
-    for line in range(lines_in(lines.packs, index)):
+    for line in range(_lines_to_read(lines, index, run, low, high)):
         word = value_at(data, run.words, line)
         tid = _number(tids, tids_hashed, first_tid, tid_count, _tid(run, word))
+        if not low <= tid < high:
+            continue
         at = at + 1 if tid == previous else cursors[tid]
         cursors[tid], previous = at + 1, tid
         has_item = is_plain or run.has_items
@@ -159,18 +177,18 @@ def _place_run(lines: _Lines, index: int, baskets: Baskets, is_plain: bool) -> N
 
 
 @entry_point
-def _fill_baskets(lines: _Lines, baskets: Baskets) -> None:
+def _fill_baskets(lines: _Lines, baskets: Baskets, low: int, high: int) -> None:
     is_plain = lines.tids.bits | lines.items.bits | lines.with_degrees | lines.with_utilities == 0
     for index in range(len(lines.labels)):
-        # The commonest case gets a loop of its own, with no tests in it.
+        # The commonest case gets a loop of its own, with fewer tests in it.
         if is_plain and _run_at(lines, index).has_items:
-            _place_run(lines, index, baskets, True)
+            _place_run(lines, index, low, high, baskets, True)
         else:
-            _place_run(lines, index, baskets, False)
+            _place_run(lines, index, low, high, baskets, False)
 
 
-def gather_baskets(packs: pa.Array, labels: pa.Array, is_numbered: bool, keep: Callable[[int], None]) -> Baskets:
-    """`keep` is told how many bytes this is about to take."""
+def gather_baskets(packs: pa.Array, labels: pa.Array, is_numbered: bool, runner: Runner) -> Baskets:
+    """Each thread fills the baskets of a range of tids."""
     lines = _surveyed(packs, labels, is_numbered)
     tid_keys = None
     if lines.last_tid - lines.first_tid > 2 * lines.count + (2 << _TID_BITS):
@@ -184,7 +202,7 @@ def gather_baskets(packs: pa.Array, labels: pa.Array, is_numbered: bool, keep: C
         keys = lines.first_item + np.arange(lines.items.count)
 
     most = min(lines.tids.count, lines.count) + 1
-    keep(12 * most + 4 * (lines.count + lines.with_degrees) + 8 * lines.with_utilities)
+    runner.keep(12 * most + 4 * (lines.count + lines.with_degrees) + 8 * lines.with_utilities)
     lines.cursors = np.zeros(lines.tids.count, np.int32)
     baskets = Baskets(
         starts=np.empty(most, np.int32),
@@ -195,8 +213,11 @@ def gather_baskets(packs: pa.Array, labels: pa.Array, is_numbered: bool, keep: C
         utilities=np.empty(lines.with_utilities, np.int64),
         scale=_DEGREE_SCALE if lines.with_degrees else 1,
     )
-    baskets.total, baskets.count_scale = _size_baskets(lines, baskets), baskets.scale
-    _fill_baskets(lines, baskets)
+    is_scattered = is_numbered or tid_keys is not None
+    shares = runner.shares(lines.tids.count, lines.count // (_SCATTERED_DISCOUNT if is_scattered else 1))
+    runner.at_once([partial(_size_baskets, lines, *share) for share in shares])
+    baskets.total, baskets.count_scale = _point_cursors(lines, baskets), baskets.scale
+    runner.at_once([partial(_fill_baskets, lines, baskets, *share) for share in shares])
     baskets.starts = baskets.starts[: baskets.total + 1]
     baskets.tid_keys = baskets.tid_keys[: baskets.total] if tid_keys is None else tid_keys
     return baskets

@@ -4,7 +4,7 @@ import copy
 import itertools
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -18,6 +18,8 @@ from sqlmine.udfs.core.results import Results
 from sqlmine.udfs.core.tasks import TASKS_PER_THREAD, Cluster, Plan, Root, Task
 from sqlmine.udfs.core.workspace import CHECK_IN, EXPECT_ROWS, FUEL, GROW_SCRATCH, LEAVE, NEW_BLOCK, Workspace
 from sqlmine.udfs.status import Progress
+
+_STEPS_WORTH_A_THREAD = 150_000
 
 
 @dataclass
@@ -126,6 +128,21 @@ class Runner:
                 work_through_queue(work)
 
         self.with_helpers(partial(work_through_queue, desk.work), help_out, min(self._threads, tasks) - 1)
+
+    def shares(self, size: int, steps: int) -> list[tuple[int, int]]:
+        """Cuts `range(size)` into as many ranges as a pass of so many steps is worth threads."""
+        shares = max(1, min(self._threads, steps // _STEPS_WORTH_A_THREAD))
+        return list(itertools.pairwise(size * share // shares for share in range(shares + 1)))
+
+    def at_once(self, jobs: Sequence[Callable[[], object]]) -> None:
+        """Runs short jobs, each on a thread of its own."""
+        queue = iter(jobs)
+
+        def work_through_queue() -> None:
+            for job in queue:
+                job()
+
+        self.with_helpers(work_through_queue, work_through_queue, len(jobs) - 1)
 
     def with_helpers(self, job: Callable[[], None], help_out: Callable[[], None], helpers: int) -> None:
         """Runs the job here, while other threads help with its queue. It must be able to do without them."""

@@ -1,8 +1,11 @@
 """The ground: a node above the root whose one branch holds every basket, so that the root opens like any child."""
 
+from functools import partial
+
 import numpy as np
 
 from sqlmine.udfs.core.baskets import Baskets
+from sqlmine.udfs.core.runner import Runner
 from sqlmine.udfs.itemsets.giant_row import NO_ROW
 from sqlmine.udfs.itemsets.lists import END
 from sqlmine.udfs.itemsets.nodes import FUZZY_LISTS, LISTS, NO_ITEM, Node
@@ -12,9 +15,14 @@ from sqlmine.udfs.native.spans import Bytes, Int32s, Int64s
 from sqlmine.udfs.native.structs import Struct
 
 
-class _Census(Struct):
-    """Indexed by item."""
+class _Share(Struct):
+    """The baskets of one thread, and where their rows start."""
 
+    first: int
+    end: int
+    first_cell: int
+
+    # Indexed by item.
     last_basket: Int32s  # END for an item that is not used.
     counts: Int64s
 
@@ -26,12 +34,12 @@ class _Attributes(Struct):
 
 
 @entry_point
-def _fill_rows(baskets: Baskets, census: _Census, ground: Node) -> None:
+def _fill_rows(baskets: Baskets, share: _Share, ground: Node) -> None:
     """Writes each basket's distinct used items as a row of weight 1, and counts them."""
     starts, items, cells = baskets.starts, baskets.items, ground.cells
-    last_basket, counts, degrees, cell_degrees = census.last_basket, census.counts, baskets.degrees, ground.cell_degrees
-    at = 0
-    for basket in range(len(starts) - 1):
+    last_basket, counts, degrees, cell_degrees = share.last_basket, share.counts, baskets.degrees, ground.cell_degrees
+    at = share.first_cell
+    for basket in range(share.first, share.end):
         ground.occurrences[basket], cells[at] = at, -1
         at += 1
         for line in range(starts[basket], starts[basket + 1]):
@@ -59,9 +67,10 @@ def _find_clashes(ground: Node, attributes: _Attributes) -> None:
             at += 1
 
 
-def lay_ground(baskets: Baskets, is_used: np.ndarray) -> tuple[Node, np.ndarray]:
+def lay_ground(baskets: Baskets, is_used: np.ndarray, runner: Runner) -> tuple[Node, np.ndarray]:
     """The ground for the used items, and each item's count."""
     items, rows = len(baskets.keys), len(baskets.starts) - 1
+    ranges = runner.shares(rows, len(baskets.items))
     live = np.zeros((items + 1, 3), np.int64)
     live[:, 0] = np.arange(items + 1)
     live[items, :2] = NO_ITEM, baskets.total * baskets.count_scale
@@ -71,7 +80,7 @@ def lay_ground(baskets: Baskets, is_used: np.ndarray) -> tuple[Node, np.ndarray]
         candidates=items + 1,
         next_branch=items,
         giant=NO_ROW,
-        cells=np.empty(len(baskets.items) + rows + 2 * STRIDE, np.int32),
+        cells=np.empty(len(baskets.items) + rows + len(ranges) + 2 * STRIDE, np.int32),
         occurrences=np.empty(rows, np.int32),
         list_starts=np.zeros(items + 1, np.int32),
         list_ends=np.full(items + 1, rows, np.int32),
@@ -79,8 +88,19 @@ def lay_ground(baskets: Baskets, is_used: np.ndarray) -> tuple[Node, np.ndarray]
     if baskets.scale > 1:
         ground.layout, ground.cell_degrees = FUZZY_LISTS, np.empty(len(ground.cells), np.int32)
         ground.extents = np.full(rows, baskets.count_scale)
-    counts, last_basket = np.zeros(items + 1, np.int64), np.where(np.append(is_used, False), -1, END).astype(np.int32)
-    _fill_rows(baskets, _Census(last_basket=last_basket, counts=counts), ground)
+    unseen = np.where(np.append(is_used, False), -1, END).astype(np.int32)
+    shares = [
+        _Share(
+            first=first,
+            end=end,
+            first_cell=int(baskets.starts[first]) + first + number,
+            last_basket=unseen.copy(),
+            counts=np.zeros(items + 1, np.int64),
+        )
+        for number, (first, end) in enumerate(ranges)
+    ]
+    runner.at_once([partial(_fill_rows, baskets, share, ground) for share in shares])
+    counts = np.add.reduce([share.counts for share in shares])
     live[:items, 1] = counts[:items]
     return ground, counts[:items] * (baskets.count_scale // baskets.scale)
 

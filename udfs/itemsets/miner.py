@@ -39,7 +39,7 @@ def _prepare_degrees(baskets: Baskets, t_norm: str | None) -> Degrees:
 class Miner:
     def __init__(self, request: Request, baskets: Baskets, runner: Runner, is_used: np.ndarray) -> None:
         self._runner, self._degrees = runner, _prepare_degrees(baskets, request["t_norm"])
-        self._ground, self.counts = lay_ground(baskets, is_used)
+        self._ground, self.counts = lay_ground(baskets, is_used, runner)
         self._rivalry = rivalry_of(self._ground, request.for_each_item("attributes", baskets.keys))
         leaves = ("first_leaves", "last_leaves")
         self._kinship = {name: request.for_each_item(name, baskets.keys) for name in leaves if request.has(name)}
