@@ -20,6 +20,7 @@ from sqlmine.udfs.core.packs import (
     lines_in,
     open_packs,
     value_at,
+    word_at,
 )
 from sqlmine.udfs.core.runner import Runner
 from sqlmine.udfs.native.compiler import entry_point, inlined, kernel
@@ -30,8 +31,9 @@ _TID_BITS = 8
 _SHARED_BITS = 63 - _TID_BITS
 _DEGREE_SCALE = 10**9
 _LARGEST = 2**63 - 1
+_MALFORMED = "these are not the packed lines of an item table"
 # Where each thread must read every run, sharing pays only once the baskets outgrow the cache.
-_SCATTERED_DISCOUNT = 64
+_SCATTERED_DISCOUNT = 32
 
 
 class _Lines(Struct):
@@ -83,9 +85,9 @@ def _item(run: _Run, word: int) -> int:
 
 
 @inlined
-def _number(numbering: Numbering, is_hashed: bool, first: int, count: int, key: int) -> int:
-    """It is in range whatever the key, since SQL can pass any bytes."""
-    return hashed_number(numbering, key) if is_hashed else min(max(key - first, 0), count - 1)
+def _number(numbering: Numbering, is_hashed: bool, first: int, key: int) -> int:
+    """SQL can pass any bytes, so it may be out of range."""
+    return hashed_number(numbering, key) if is_hashed else key - first
 
 
 @entry_point
@@ -111,7 +113,7 @@ def _note_keys(lines: _Lines, are_items: bool, numbering: Numbering) -> bool:
     for index in range(len(lines.labels)):
         run = _run_at(lines, index)
         for line in range(lines_in(lines.packs, index) if run.has_items or not are_items else 0):
-            word = value_at(lines.packs.data, run.words, line)
+            word = word_at(lines.packs.data, run.words, line)
             if not note_key(numbering, _item(run, word) if are_items else _tid(run, word)):
                 return False
     return True
@@ -124,19 +126,24 @@ def _lines_to_read(lines: _Lines, index: int, run: _Run, low: int, high: int) ->
     return 0 if is_apart and run.item_mask and lines.tids.bits == 0 else lines_in(lines.packs, index)
 
 
+@inlined
+def _count_run(lines: _Lines, index: int, low: int, high: int, is_hashed: bool) -> None:
+    data, cursors, tids, first = lines.packs.data, lines.cursors, lines.tids, lines.tids.first
+    run = _run_at(lines, index)
+    for line in range(_lines_to_read(lines, index, run, low, high)):
+        tid = _number(tids, is_hashed, first, _tid(run, word_at(data, run.words, line)))
+        if low <= tid < high:
+            cursors[tid] += 1
+
+
 @entry_point
 def _size_baskets(lines: _Lines, low: int, high: int) -> None:
     """Sets the cursors from `low` up to `high` to the sizes of their baskets."""
-    data, cursors, tids = lines.packs.data, lines.cursors, lines.tids
-    is_hashed, first, count = tids.bits > 0, tids.first, tids.count
-    previous, size = -1, 0
     for index in range(len(lines.labels)):
-        run = _run_at(lines, index)
-        for line in range(_lines_to_read(lines, index, run, low, high)):
-            tid = _number(tids, is_hashed, first, count, _tid(run, value_at(data, run.words, line)))
-            if low <= tid < high:
-                size = (size if tid == previous else cursors[tid]) + 1  # A run of equal tids stays in a register.
-                cursors[tid], previous = size, tid
+        if lines.tids.bits:
+            _count_run(lines, index, low, high, True)
+        else:
+            _count_run(lines, index, low, high, False)
 
 
 @entry_point
@@ -157,19 +164,19 @@ def _point_cursors(lines: _Lines, baskets: Baskets) -> int:
 @inlined
 def _place_run(lines: _Lines, index: int, low: int, high: int, baskets: Baskets, is_plain: bool) -> None:
     data, cursors, tids, items, placed = lines.packs.data, lines.cursors, lines.tids, lines.items, baskets.items
-    tids_hashed, first_tid, tid_count = not is_plain and tids.bits > 0, tids.first, tids.count
+    tids_hashed, first_tid = not is_plain and tids.bits > 0, tids.first
     items_hashed, first_item, no_item = not is_plain and items.bits > 0, items.first, items.count
     degrees, utilities = column_of(lines.packs, index, DEGREES), column_of(lines.packs, index, UTILITIES)
-    run, previous, at = _run_at(lines, index), -1, 0
+    run = _run_at(lines, index)
     for line in range(_lines_to_read(lines, index, run, low, high)):
-        word = value_at(data, run.words, line)
-        tid = _number(tids, tids_hashed, first_tid, tid_count, _tid(run, word))
+        word = word_at(data, run.words, line)
+        tid = _number(tids, tids_hashed, first_tid, _tid(run, word))
         if not low <= tid < high:
             continue
-        at = at + 1 if tid == previous else cursors[tid]
-        cursors[tid], previous = at + 1, tid
-        has_item = is_plain or run.has_items
-        placed[at] = _number(items, items_hashed, first_item, no_item, _item(run, word)) if has_item else no_item
+        at = cursors[tid]
+        cursors[tid] = at + 1
+        item = _number(items, items_hashed, first_item, _item(run, word)) if is_plain or run.has_items else no_item
+        placed[at] = item if 0 <= item < no_item else no_item
         if not is_plain and degrees.width:
             baskets.degrees[at] = min(max(value_at(data, degrees, line), 0), _DEGREE_SCALE)
         if not is_plain and utilities.width:
@@ -217,6 +224,8 @@ def gather_baskets(packs: pa.Array, labels: pa.Array, is_numbered: bool, runner:
     shares = runner.shares(lines.tids.count, lines.count // (_SCATTERED_DISCOUNT if is_scattered else 1))
     runner.at_once([partial(_size_baskets, lines, *share) for share in shares])
     baskets.total, baskets.count_scale = _point_cursors(lines, baskets), baskets.scale
+    if baskets.starts[baskets.total] != lines.count:
+        raise MiningError(_MALFORMED)
     runner.at_once([partial(_fill_baskets, lines, baskets, *share) for share in shares])
     baskets.starts = baskets.starts[: baskets.total + 1]
     baskets.tid_keys = baskets.tid_keys[: baskets.total] if tid_keys is None else tid_keys
@@ -235,7 +244,7 @@ def _surveyed(packs: pa.Array, labels: pa.Array, is_numbered: bool) -> _Lines:
         last_item=~_LARGEST,
     )
     if len(packs) != len(labels) or not _survey(lines):
-        raise MiningError("these are not the packed lines of an item table")
+        raise MiningError(_MALFORMED)
     if lines.count > MAX_LINES:
         raise MiningError(f"the source has {lines.count:,} rows, and the limit is {MAX_LINES:,}. Filter or sample it.")
     return lines

@@ -136,7 +136,16 @@ def is_sound(packs: Packs, pack: int) -> bool:
 
 
 @inlined
-def value_at(data: Bytes, column: Column, line: int) -> int:
+def _steps_at(data: Bytes, column: Column, line: int) -> int:
     # Reading the word that ends with the value never leaves the pack.
-    word = read_word(data, column.start + (line + 1) * column.width - 8)
-    return column.low + column.step * shift_right(word, 64 - 8 * column.width)
+    return shift_right(read_word(data, column.start + (line + 1) * column.width - 8), 64 - 8 * column.width)
+
+
+@inlined
+def word_at(data: Bytes, words: Column, line: int) -> int:
+    return words.low + _steps_at(data, words, line)
+
+
+@inlined
+def value_at(data: Bytes, column: Column, line: int) -> int:
+    return column.low + column.step * _steps_at(data, column, line)
