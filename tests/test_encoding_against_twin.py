@@ -22,7 +22,10 @@ KEYS = {
 
 @pytest.mark.parametrize("items", KEYS)
 @pytest.mark.parametrize("tids", KEYS)
-def test_keys(con, tids, items):
+@pytest.mark.parametrize("threads", [1, 5])
+def test_keys(con, monkeypatch, tids, items, threads):
+    monkeypatch.setattr("sqlmine.udfs.core.runner._STEPS_WORTH_A_THREAD", 1)
+    con.execute(f"SET threads = {threads}")
     rng = random.Random(tids + items)
     products = [*KEYS[items](rng, 12), None]
     lines = [(tid, rng.choice(products)) for tid in KEYS[tids](rng, 3000) for _ in range(rng.randint(1, 4))]
@@ -32,6 +35,8 @@ def test_keys(con, tids, items):
         baskets[tid] |= {item} - {None}
     con.register("t", pa.table(list(zip(*lines, strict=True)), names=["tid", "item"]))
     assert itemsets(con, min_count=3) == twin.frequent(list(baskets.values()), 3)
+    con.execute("CREATE VIEW with_degrees AS SELECT *, 1.0 AS degree FROM t")
+    assert itemsets(con, src="with_degrees", min_count=3) == itemsets(con, min_count=3)
     totals = con.execute("SELECT DISTINCT round(count / support) FROM frequent_itemsets('t')").fetchall()
     assert totals == [(len(baskets),)]
 

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import pytest
 
-from tests.helpers import itemsets, load
+from tests.helpers import itemsets, load, refusal
 from tests.twins import itemsets as twin
 
 WIDTH = 200_000
@@ -57,3 +57,29 @@ def test_one_giant_basket_among_small_ones(con, copies, min_count):
     assert itemsets(con, min_count=min_count) == counts
     assert itemsets(con, "closed_itemsets", min_count=min_count) == twin.closed(counts)
     assert itemsets(con, "maximal_itemsets", min_count=min_count) == twin.maximal(counts)
+
+
+@pytest.mark.parametrize(("copies", "min_count"), [(1, 1), (2, 1), (2, 2), (3, 2)])
+def test_a_giant_basket_that_is_frequent_alone(con, copies, min_count):
+    rng = random.Random(copies + min_count)
+    small = [rng.sample(range(3300), rng.randint(1, 4)) for _ in range(2500)]
+    small += [[1, 2, *rng.sample(range(2950, 3050), 2)] for _ in range(100)]
+    giant = tuple(range(3000))
+    counts = Counter(items for basket in small for size in range(4) for items in combinations(sorted(basket), size + 1))
+    inside = {items: count + copies for items, count in counts.items() if items[-1] <= giant[-1]}
+    counts = {items: count for items, count in (dict(counts) | inside).items() if count >= min_count}
+    load(con, small[:2000] + [giant] * copies + small[2000:])
+    assert itemsets(con, "closed_itemsets", min_count=min_count) == twin.closed(counts) | {giant: copies}
+    outside = {items: count for items, count in twin.maximal(counts).items() if items not in inside}
+    assert itemsets(con, "maximal_itemsets", min_count=min_count) == outside | {giant: copies}
+
+
+@pytest.mark.parametrize("function", ["concept_lattice", "min_max_basis"])
+@pytest.mark.usefixtures("capped")
+def test_the_lattice_under_a_giant_basket_stops_early(con, function):
+    con.execute(
+        "CREATE TABLE t AS SELECT range // 5 AS tid, (hash(range) % 2000)::BIGINT AS item FROM range(50_000) "
+        "UNION ALL SELECT -1, range FROM range(100_000)"
+    )
+    message = refusal(con, f"FROM {function}('t', min_count := 1, max_results := 1_000_000)")
+    assert "fewer among very long transactions" in message

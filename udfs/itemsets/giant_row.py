@@ -1,11 +1,13 @@
 """One very long row, which each of its items would otherwise read in full.
 
-Where the row alone is not frequent, only the items that a child's other rows hold matter, and those are looked up.
+Only the items that a child's other rows hold matter, and those are looked up. Any other item is in this row alone.
+If that is frequent, its one closed set belongs to the branch of its last place. That place stands for all such items in
+the other branches, where it is excluded.
 """
 
 from sqlmine.udfs.core.workspace import new_zeros
 from sqlmine.udfs.itemsets.bits import bits_for_row
-from sqlmine.udfs.itemsets.nodes import Node, Search
+from sqlmine.udfs.itemsets.nodes import FREQUENT, Node, Search, is_plain
 from sqlmine.udfs.native.compiler import inlined, kernel
 from sqlmine.udfs.native.spans import Int32s
 
@@ -17,14 +19,16 @@ _LEAST_LENGTH = 2048
 def find_giant(search: Search, starts: Int32s, node: Node) -> None:
     """`starts` has where each row starts, and then where the last ends."""
     node.giant, longest = NO_ROW, _LEAST_LENGTH
+    may_be_frequent = search.goal != FREQUENT and is_plain(search)
     for row in range(len(starts) - 1 if len(node.live) >= _LEAST_LENGTH else 0):
-        if starts[row + 1] - starts[row] > longest and -node.cells[starts[row]] < search.min_count:
+        is_allowed = may_be_frequent or -node.cells[starts[row]] < search.min_count
+        if is_allowed and starts[row + 1] - starts[row] > longest:
             node.giant, longest = starts[row], starts[row + 1] - starts[row]
     if node.giant != NO_ROW:
-        node.in_giant = new_zeros(search.work, len(node.live))
+        node.in_giant, node.last_in_giant = new_zeros(search.work, len(node.live)), 0
         for place in node.cells[node.giant + 1 : node.giant + longest]:
             if place < len(node.live):  # Merging leaves gaps.
-                node.in_giant[place] = 1
+                node.in_giant[place], node.last_in_giant = 1, max(node.last_in_giant, place)
 
 
 @inlined

@@ -62,10 +62,11 @@ def gather(search: Search, cells: Int32s, rows: Int32s, scope: int) -> int:
 
 
 @inlined
-def _add_up_rows(search: Search, parent: Node, rows: Int32s, scope: int, as_bits: bool) -> None:
+def _add_up_rows(search: Search, parent: Node, branch: int, scope: int, as_bits: bool) -> None:
     """Adds each row's weight, or its bits, to the totals of its places."""
     totals, touched, places, amounts = search.totals, search.touched, search.batch.places, search.batch.values
-    cells, giant, first_bit, size = parent.cells, parent.giant if as_bits else NO_ROW, 0, 0
+    cells, rows, first_bit, size = parent.cells, rows_with(parent, branch), 0, 0
+    giant = parent.giant if as_bits and branch != parent.last_in_giant else NO_ROW
     giant_bits = 0 if giant == NO_ROW else bits_of_giant(parent, rows)
     is_crowded = scope <= _CROWDED * len(rows)
     for stride in range((scope + STRIDE - 1) >> STRIDE_BITS if is_crowded else 0):
@@ -89,6 +90,9 @@ def _add_up_rows(search: Search, parent: Node, rows: Int32s, scope: int, as_bits
                 add_giant_bits(search, parent, places[:size], giant_bits)
             spend(search.work, size)
             size = 0
+    if giant_bits and parent.last_in_giant < scope:
+        totals[parent.last_in_giant] |= giant_bits
+        touched[parent.last_in_giant >> STRIDE_BITS] = 1
 
 
 @inlined
@@ -137,7 +141,7 @@ def tally(search: Search, parent: Node, branch: int, scope: int, node: Node) -> 
     if parent.live[branch].item == NO_ITEM and node.count > WORD:
         _copy_frequencies(search, parent, scope)
     else:
-        _add_up_rows(search, parent, rows_with(parent, branch), scope, node.count <= WORD)
+        _add_up_rows(search, parent, branch, scope, node.count <= WORD)
     collect_totals(search, parent, branch, scope, node, node.count <= WORD)
 
 

@@ -63,6 +63,7 @@ class Node(Struct):
     list_ends: Int32s
     giant: int  # Where a very long row starts, if there is one: see giant_row.py.
     in_giant: Int32s  # For each place.
+    last_in_giant: int
 
     # FUZZY_LISTS: as LISTS, with each cell's degree, and for each occurrence the degree of its row in that child.
     cell_degrees: Int32s
@@ -110,6 +111,7 @@ class Search(Struct):
     signatures: Int64s
     concepts: int  # How many such a search has found,
     concepts_left: Int64s  # and one number that all threads count down. A lost update only delays the failure.
+    width_left: Int64s  # The same for the work of its wide nodes.
     # With a taxonomy, each item's range of leaves. Items whose ranges overlap are kin, and are not put together either.
     first_leaves: Int64s
     last_leaves: Int64s

@@ -18,6 +18,8 @@ from sqlmine.udfs.shapes import Shape
 PATHS = Shape("paths", ("generator", "intent"), ("count", "signature"))
 _CONCEPTS_AT_A_TIME = 1 << 16
 _TOO_MANY = 1 << 62
+# A node of many live items takes as long as one ordinary path for each so many of them.
+_WIDE, _ITEMS_OF_A_PATH = 1024, 64
 
 
 @inlined
@@ -26,6 +28,14 @@ def _count_concept(search: Search) -> None:
     if search.concepts % _CONCEPTS_AT_A_TIME == 0:
         search.concepts_left[0] -= _CONCEPTS_AT_A_TIME
         if search.concepts_left[0] < -_CONCEPTS_AT_A_TIME:  # A cluster visits a few nodes twice.
+            ask(search.work, EXPECT_ROWS, _TOO_MANY)
+
+
+@inlined
+def _count_width(search: Search, node: Node) -> None:
+    if len(node.live) >= _WIDE:
+        search.width_left[0] -= len(node.live) // _ITEMS_OF_A_PATH
+        if search.width_left[0] < 0:
             ask(search.work, EXPECT_ROWS, _TOO_MANY)
 
 
@@ -45,6 +55,7 @@ def _merged(work: Workspace, first: Int64s, second: Int64s) -> Int64s:
 @kernel
 def visit(search: Search, node: Node) -> bool:
     work, signatures, signature, is_owner = search.work, search.signatures, 0, True
+    _count_width(search, node)
     for entry in node.live[node.candidates :]:
         signature += signatures[entry.item] * (entry.frequency == node.count)
         is_owner &= entry.frequency != node.count

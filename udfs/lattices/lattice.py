@@ -199,6 +199,7 @@ def building(request: Request, runner: Runner, miner: Miner, min_count: int, mos
             found,
             goal=CLOSED,
             concepts_left=concepts_left,
+            width_left=np.array([search_limit(request)]),
             signatures=signatures,
             min_count=min_count,
             max_length=_WORD.max,

@@ -13,7 +13,7 @@ def search_limit(request: Request) -> int:
 def too_large(request: Request, remedy: str = FEWER) -> str:
     return (
         f"the lattice is too large for max_results := {request.max_results}, which allows a search through "
-        f"at most {search_limit(request):,} concepts and generators. {remedy}"
+        f"at most {search_limit(request):,} concepts and generators, and fewer among very long transactions. {remedy}"
     )
 
 
