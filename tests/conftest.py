@@ -14,6 +14,13 @@ def con():
         yield connection
 
 
+@pytest.fixture(autouse=True)
+def sharing_small_inputs(request, monkeypatch):
+    """A twin's inputs are too small for threads to share their lines, as they do those of large ones."""
+    if request.path.stem.endswith(("against_twin", "wide_baskets")):
+        monkeypatch.setattr("sqlmine.udfs.core.runner._STEPS_WORTH_A_THREAD", 1)
+
+
 @pytest.fixture
 def capped(request):
     """Caps this process, and any server that the test uses, so that a refusal must be quick and small."""

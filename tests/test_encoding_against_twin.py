@@ -23,8 +23,7 @@ KEYS = {
 @pytest.mark.parametrize("items", KEYS)
 @pytest.mark.parametrize("tids", KEYS)
 @pytest.mark.parametrize("threads", [1, 5])
-def test_keys(con, monkeypatch, tids, items, threads):
-    monkeypatch.setattr("sqlmine.udfs.core.runner._STEPS_WORTH_A_THREAD", 1)
+def test_keys(con, tids, items, threads):
     con.execute(f"SET threads = {threads}")
     rng = random.Random(tids + items)
     products = [*KEYS[items](rng, 12), None]

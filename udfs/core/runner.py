@@ -129,9 +129,9 @@ class Runner:
 
         self.with_helpers(partial(work_through_queue, desk.work), help_out, min(self._threads, tasks) - 1)
 
-    def shares(self, size: int, steps: int) -> list[tuple[int, int]]:
-        """Cuts `range(size)` into as many ranges as a pass of so many steps is worth threads."""
-        shares = max(1, min(self._threads, steps // _STEPS_WORTH_A_THREAD))
+    def shares(self, size: int, steps: int, own_steps: int = 0) -> list[tuple[int, int]]:
+        """Cuts `range(size)` into as many ranges as a pass is worth threads. Each thread also costs `own_steps`."""
+        shares = max(1, min(self._threads, steps // max(_STEPS_WORTH_A_THREAD, own_steps)))
         return list(itertools.pairwise(size * share // shares for share in range(shares + 1)))
 
     def at_once(self, jobs: Sequence[Callable[[], object]]) -> None:

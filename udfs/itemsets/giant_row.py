@@ -16,19 +16,23 @@ _LEAST_LENGTH = 2048
 
 
 @kernel
-def find_giant(search: Search, starts: Int32s, node: Node) -> None:
-    """`starts` has where each row starts, and then where the last ends."""
-    node.giant, longest = NO_ROW, _LEAST_LENGTH
+def find_giant(search: Search, starts: Int32s, node: Node, longest: int) -> int:
+    """Notes the giant among these rows, if it is longer than `longest`, and returns the longer length.
+
+    `starts` has where each row starts, and then where the last ends.
+    """
+    giant, longest = NO_ROW, max(longest, _LEAST_LENGTH)
     may_be_frequent = search.goal != FREQUENT and is_plain(search)
     for row in range(len(starts) - 1 if len(node.live) >= _LEAST_LENGTH else 0):
         is_allowed = may_be_frequent or -node.cells[starts[row]] < search.min_count
         if is_allowed and starts[row + 1] - starts[row] > longest:
-            node.giant, longest = starts[row], starts[row + 1] - starts[row]
-    if node.giant != NO_ROW:
-        node.in_giant, node.last_in_giant = new_zeros(search.work, len(node.live)), 0
-        for place in node.cells[node.giant + 1 : node.giant + longest]:
+            giant, longest = starts[row], starts[row + 1] - starts[row]
+    if giant != NO_ROW:
+        node.giant, node.in_giant, node.last_in_giant = giant, new_zeros(search.work, len(node.live)), 0
+        for place in node.cells[giant + 1 : giant + longest]:
             if place < len(node.live):  # Merging leaves gaps.
                 node.in_giant[place], node.last_in_giant = 1, max(node.last_in_giant, place)
+    return longest
 
 
 @inlined

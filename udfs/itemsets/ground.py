@@ -14,8 +14,11 @@ from sqlmine.udfs.native.lanes import STRIDE
 from sqlmine.udfs.native.spans import Bytes, Int32s, Int64s
 from sqlmine.udfs.native.structs import Struct
 
+# Each thread has its own arrays over the items, so with nearly as many items as lines, one thread is best.
+_STEPS_OF_AN_ITEM = 2
 
-class _Share(Struct):
+
+class Share(Struct):
     """The baskets of one thread, and where their rows start."""
 
     first: int
@@ -34,7 +37,7 @@ class _Attributes(Struct):
 
 
 @entry_point
-def _fill_rows(baskets: Baskets, share: _Share, ground: Node) -> None:
+def _fill_rows(baskets: Baskets, share: Share, ground: Node) -> None:
     """Writes each basket's distinct used items as a row of weight 1, and counts them."""
     starts, items, cells = baskets.starts, baskets.items, ground.cells
     last_basket, counts, degrees, cell_degrees = share.last_basket, share.counts, baskets.degrees, ground.cell_degrees
@@ -67,10 +70,10 @@ def _find_clashes(ground: Node, attributes: _Attributes) -> None:
             at += 1
 
 
-def lay_ground(baskets: Baskets, is_used: np.ndarray, runner: Runner) -> tuple[Node, np.ndarray]:
-    """The ground for the used items, and each item's count."""
+def lay_ground(baskets: Baskets, is_used: np.ndarray, runner: Runner) -> tuple[Node, list[Share], np.ndarray]:
+    """The ground for the used items, the shares that threads laid, and each item's count."""
     items, rows = len(baskets.keys), len(baskets.starts) - 1
-    ranges = runner.shares(rows, len(baskets.items))
+    ranges = runner.shares(rows, len(baskets.items), own_steps=_STEPS_OF_AN_ITEM * items)
     live = np.zeros((items + 1, 3), np.int64)
     live[:, 0] = np.arange(items + 1)
     live[items, :2] = NO_ITEM, baskets.total * baskets.count_scale
@@ -90,7 +93,7 @@ def lay_ground(baskets: Baskets, is_used: np.ndarray, runner: Runner) -> tuple[N
         ground.extents = np.full(rows, baskets.count_scale)
     unseen = np.where(np.append(is_used, False), -1, END).astype(np.int32)
     shares = [
-        _Share(
+        Share(
             first=first,
             end=end,
             first_cell=int(baskets.starts[first]) + first + number,
@@ -102,7 +105,7 @@ def lay_ground(baskets: Baskets, is_used: np.ndarray, runner: Runner) -> tuple[N
     runner.at_once([partial(_fill_rows, baskets, share, ground) for share in shares])
     counts = np.add.reduce([share.counts for share in shares])
     live[:items, 1] = counts[:items]
-    return ground, counts[:items] * (baskets.count_scale // baskets.scale)
+    return ground, shares, counts[:items] * (baskets.count_scale // baskets.scale)
 
 
 def rivalry_of(ground: Node, attribute_of_item: np.ndarray | None) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from sqlmine.udfs.core.hashing import scramble, table_bits, table_slot
 from sqlmine.udfs.core.workspace import Workspace, new_int32s, new_int64s, new_zeros
-from sqlmine.udfs.itemsets.giant_row import find_giant
+from sqlmine.udfs.itemsets.giant_row import NO_ROW, find_giant
 from sqlmine.udfs.itemsets.lists import END, gather, rows_with
 from sqlmine.udfs.itemsets.nodes import CLOSED, FREQUENT, LISTS, Batch, Node, Search
 from sqlmine.udfs.native.compiler import inlined, kernel
@@ -79,8 +79,8 @@ def _append_row(cells: Int32s, start: int, weight: int, places: Int32s, length: 
 
 
 @kernel
-def _copy_rows(search: Search, from_cells: Int32s, rows: Int32s, scope: int, node: Node) -> Int32s:
-    """Fills the node's cells with these rows, merged. Returns where each starts, and then where the last ends."""
+def _copy_rows(search: Search, from_cells: Int32s, rows: Int32s, scope: int, node: Node, end: int) -> Int32s:
+    """Writes these rows, merged, in the node's cells from `end` on. Returns where each starts, and the last ends."""
     work, cells, batch = search.work, node.cells, search.batch
     places, sums, row_ends = batch.places, batch.values, batch.row_ends
     starts = new_int32s(work, len(rows) + 1)
@@ -92,7 +92,7 @@ def _copy_rows(search: Search, from_cells: Int32s, rows: Int32s, scope: int, nod
         _new_signatures(work, node, keyed),
     )
     table, hashes, marks = new_zeros(work, 1 << bits), new_int32s(work, len(rows)), new_zeros(work, len(node.live))
-    kept = end = 0
+    kept = 0
     while len(rows):
         taken = gather(search, from_cells, rows, scope)
         _renumber(batch, taken, search.totals)
@@ -116,22 +116,37 @@ def _copy_rows(search: Search, from_cells: Int32s, rows: Int32s, scope: int, nod
     return starts[: kept + 1]
 
 
-@kernel
-def _index_rows(work: Workspace, starts: Int32s, node: Node) -> None:
-    """Lists each candidate's rows. All other cells share one last slot, which saves a test for each."""
-    cells, candidates = node.cells, node.candidates
+@inlined
+def copy_rows(search: Search, parent: Node, rows: Int32s, scope: int, node: Node, first_cell: int) -> Int32s:
+    new_place, live = search.totals, node.live
+    for i in range(len(live)):
+        new_place[live[i].slot] = i + 1
+    starts = _copy_rows(search, parent.cells, rows, scope, node, first_cell)
+    for entry in live:
+        new_place[entry.slot] = 0
+    return starts
+
+
+@inlined
+def _allot_lists(work: Workspace, rows: int, node: Node) -> None:
+    candidates = node.candidates
     list_starts, list_ends, size = new_int32s(work, candidates + 1), new_int32s(work, candidates + 1), 0
     for place in range(candidates):
         list_starts[place] = list_ends[place] = size
-        size += min(node.live[place].frequency, len(starts))
+        size += min(node.live[place].frequency, rows)
     list_ends[candidates] = size
-    occurrences, start = new_int32s(work, size + 1), 0
-    for at in range(starts[len(starts) - 1]):
+    node.occurrences, node.list_starts, node.list_ends = new_int32s(work, size + 1), list_starts, list_ends
+
+
+@kernel
+def _fill_lists(starts: Int32s, node: Node) -> None:
+    """Lists each candidate's rows. All other cells share one last slot, which saves a test for each."""
+    cells, candidates, occurrences, list_ends, start = node.cells, node.candidates, node.occurrences, node.list_ends, 0
+    for at in range(starts[0], starts[len(starts) - 1]):
         start = choose(cells[at] < 0, at, start)
         place = min(cells[at] & _LOW_HALF, candidates)
         slot = list_ends[place]
         occurrences[slot], list_ends[place] = start, slot + (place < candidates)
-    node.occurrences, node.list_starts, node.list_ends = occurrences, list_starts, list_ends
 
 
 @kernel
@@ -148,18 +163,21 @@ def _sort_rows(starts: Int32s, node: Node) -> None:
 
 
 @inlined
-def project_to_lists(search: Search, parent: Node, branch: int, scope: int, node: Node) -> None:
-    new_place, live, rows = search.totals, node.live, rows_with(parent, branch)
-    size = len(rows) + 2 * STRIDE
-    for i in range(len(live)):
-        new_place[live[i].slot] = i + 1
-        size += min(live[i].frequency, len(rows))
-    node.layout, node.cells = LISTS, new_int32s(search.work, size)
-    starts = _copy_rows(search, parent.cells, rows, scope, node)
-    for entry in live:
-        new_place[entry.slot] = 0
-    find_giant(search, starts, node)
-    _index_rows(search.work, starts, node)
+def index_rows(search: Search, starts: Int32s, node: Node) -> None:
+    _fill_lists(starts, node)
     if search.goal == FREQUENT:
         # A child then reads only the part of each row before its own item.
         _sort_rows(starts, node)
+
+
+@inlined
+def project_to_lists(search: Search, parent: Node, branch: int, scope: int, node: Node) -> None:
+    rows = rows_with(parent, branch)
+    size = len(rows) + 2 * STRIDE
+    for entry in node.live:
+        size += min(entry.frequency, len(rows))
+    node.layout, node.cells, node.giant = LISTS, new_int32s(search.work, size), NO_ROW
+    starts = copy_rows(search, parent, rows, scope, node, 0)
+    find_giant(search, starts, node, 0)
+    _allot_lists(search.work, len(starts), node)
+    index_rows(search, starts, node)

@@ -126,6 +126,9 @@ class Search(Struct):
     # The root, once it has been opened.
     opened: Node
     opened_branches: int
+    # Asks that a root in the list layout be left to root_lists.py, and then tells that it was.
+    may_leave_lists: bool
+    has_left_lists: bool
 
 
 new_entries: Callable[[Workspace, int], Entries] = span_allocator(Entries)

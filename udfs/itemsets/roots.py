@@ -12,15 +12,29 @@ from sqlmine.udfs.itemsets.lists import new_batch
 from sqlmine.udfs.itemsets.nodes import WORD, Node, Search
 from sqlmine.udfs.itemsets.search import explore
 
+NewSearch = Callable[[Workspace], Search]
 
-def open_root(work: Workspace, ground: Node, **settings: Any) -> Root:
+
+def open_root(
+    work: Workspace, ground: Node, build_lists: Callable[[NewSearch, Search, Node], None] | None = None, **settings: Any
+) -> Root:
     """The settings are fields of `Search`."""
     new_search = partial(_new_search, len(ground.live) + WORD, settings)  # Vector steps reach past the last item.
-    return _open(new_search, new_search(work), ground, 0)
+    first = new_search(work)
+    first.may_leave_lists = build_lists is not None
+    explore(first, ground, 0, 0)
+    if build_lists and first.has_left_lists:
+        build_lists(new_search, first, ground)
+    first.may_leave_lists = first.has_left_lists = False
+    return _opened(new_search, first)
 
 
-def _open(new_search: Callable[[Workspace], Search], first: Search, parent: Node, branch: int) -> Root:
-    explore(first, parent, branch, 0)
+def _descend(new_search: NewSearch, search: Search, parent: Node, branch: int) -> Root:
+    explore(search, parent, branch, 0)
+    return _opened(new_search, search)
+
+
+def _opened(new_search: NewSearch, first: Search) -> Root:
     node = first.opened
 
     def search_on(work: Workspace) -> Search:
@@ -29,7 +43,7 @@ def _open(new_search: Callable[[Workspace], Search], first: Search, parent: Node
     return Root(
         first.opened_branches,
         prepare=lambda work: partial(explore, search_on(work), node),
-        descend=lambda work, branch: _open(new_search, search_on(work), node, branch),
+        descend=lambda work, branch: _descend(new_search, search_on(work), node, branch),
     )
 
 

@@ -113,7 +113,9 @@ def _project(search: Search, parent: Node, branch: int, scope: int, node: Node) 
     elif parent.layout == LISTS and len(node.live) > WORD and columns.suits(search, node):
         columns.project(search, parent, branch, node)
     elif parent.layout == LISTS and len(node.live) > WORD:
-        list_building.project_to_lists(search, parent, branch, scope, node)
+        search.has_left_lists = search.may_leave_lists
+        if not search.has_left_lists:
+            list_building.project_to_lists(search, parent, branch, scope, node)
     else:
         if parent.layout == LISTS:
             lists.project_to_masks(search, parent, branch, scope, node)
@@ -153,7 +155,7 @@ def _open(search: Search, parent: Node, branch: int, node: Node) -> bool:
         sort_candidates(search.work, node, search.degrees.spare_bits)
     if search.goal != FREQUENT or len(node.members) + 1 < search.max_length:  # Else its children count nothing.
         _project(search, parent, branch, scope, node)
-    node.next_branch = look_ahead(search, node) if search.goal == MAXIMAL else 0
+    node.next_branch = look_ahead(search, node) if search.goal == MAXIMAL and not search.has_left_lists else 0
     return True
 
 
