@@ -131,7 +131,7 @@ class Function:
     variant: Mapping[str, object] = field(default_factory=dict)
     # Calls that give no rare parameter get a form of the macro for plain integer tables. See sql/core/plain.sql.
     has_plain_form: bool = False
-    is_plain: bool = False
+    is_plain: bool = False  # Set only in `plain_form`.
 
     @property
     def plain_form(self) -> "Function | None":

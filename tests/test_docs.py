@@ -69,6 +69,11 @@ def test_an_example_finds_what_is_planted(script, capsys):
     assert PLANTED.get(script.name, "scones") in capsys.readouterr().out
 
 
+def test_no_table_is_empty():
+    pages = (ROOT / "docs").rglob("*.md")
+    assert [page.name for page in pages if re.search(r"^\| ---.*\n(?!\|)", page.read_text("utf-8"), re.MULTILINE)] == []
+
+
 def test_the_reference_is_fresh():
     page = (ROOT / "docs" / "reference.md").read_text("utf-8")
     assert page == reference_page(), "run: python -m sqlmine.reference > docs/reference.md"

@@ -14,7 +14,7 @@ _LARGE = 3_000_000
 
 def run(report: Report) -> None:
     cases = [case for case in known_cases() if report.wants(case.name)]
-    report.header("case", "rows", "rusket s", "sqlmine s", "ratio")
+    report.header("case", "rows", "rusket s", "sqlmine s", "ratio", "stored result s")
     for case in cases:
         if case.function == "frequent_itemsets" and _LARGE < case.known[0] < DEFAULT_MAX_RESULTS:
             jobs = _rusket_jobs(case)
@@ -22,13 +22,21 @@ def run(report: Report) -> None:
             # One at a time: its threads would not survive the child process in which a rival is tried.
             theirs = min(best_seconds(job, touch=case.touch, check=partial(_check, case)) for job in jobs)
             ours = best_seconds(to_arrow(case.con, case.query), touch=case.touch)
-            report.row(case.name, case.known[0], theirs, ours, report.at_least(theirs / ours, 1))
+            report.row(case.name, case.known[0], theirs, ours, report.at_least(theirs / ours, 1), _export_seconds(case))
 
     report.header("case", "rows", "sqlmine s")
     for case in cases:
         if case.known[0] >= DEFAULT_MAX_RESULTS or case.max_consequent_length != "1":
             agree(case.name, case.totals(), case.known)
             report.row(case.name, case.known[0], seconds(case.totals))
+
+
+def _export_seconds(case: Case) -> float:
+    """Reading the finished rows from a table to Arrow, with no mining at all."""
+    case.con.execute(f"CREATE TABLE stored AS {case.query}")
+    elapsed = best_seconds(to_arrow(case.con, "FROM stored"), touch=case.touch)
+    case.con.execute("DROP TABLE stored")
+    return elapsed
 
 
 def _check(case: Case, arrays: tuple[np.ndarray, ...]) -> None:

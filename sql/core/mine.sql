@@ -118,7 +118,7 @@ __sqlmine_rows AS (
 {#- A list of keys from __sqlmine_rows, or a list of such lists, as items of the source's type. -#}
 {% macro decode(function, keys, is_nested=false) -%}
 {% if function.is_plain %}
-cast_to_type({{ keys }}, (SELECT {{ "[[item]]" if is_nested else "[item]" }} FROM __sqlmine_columns LIMIT 0))
+cast_to_type({{ keys }}, (SELECT [item] FROM __sqlmine_columns LIMIT 0))
 {%- else %}
 CASE
     WHEN {{ items_are_keys(function, "dictionary[1]", "attribute") }} THEN cast_to_type({{ keys }}, {{ "[dictionary]" if is_nested else "dictionary" }})
