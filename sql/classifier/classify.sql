@@ -1,5 +1,5 @@
 {% from "classifier/model.sql" import read_model %}
-{% from "classifier/predictions.sql" import predictions, source_columns %}
+{% from "classifier/predictions.sql" import predictions %}
 {% from "core/checks.sql" import refuse %}
 {% set clashes = "list_intersect(__names, " ~ (function.columns | list | literal) ~ ")" %}
 WITH
@@ -9,10 +9,10 @@ WITH
     {% endcall %}
 {% endcall %},
 
-{{ predictions(function) }}
+{{ predictions(function, "struct_pack(*COLUMNS(lambda __name: NOT starts_with(__name, '__sqlmine_')))") }}
 
 SELECT
-    {{ source_columns() }},
+    unnest(__sqlmine_kept),
     {% for name in function.columns %}
     __sqlmine_{{ name }} AS {{ name }},
     {% endfor %}

@@ -6,8 +6,8 @@
 
 {% set cell = "COLUMNS(__sqlmine_cases.*)" %}
 
-{#- The source's rows, with the layout and __sqlmine_passes: the row's degree in each test. -#}
-{% macro tested_cases(function, wanted) -%}
+{#- For each of the source's rows: the layout, __sqlmine_kept, and __sqlmine_passes, the row's degree in each test. -#}
+{% macro tested_cases(function, kept, wanted) -%}
 {% set text, number = "__sqlmine_texts[__test.position]", "__sqlmine_numbers[__test.position]" %}
 (
     SELECT * EXCLUDE (__sqlmine_texts, __sqlmine_numbers),
@@ -27,16 +27,18 @@
         ) AS __sqlmine_passes
     FROM (
         SELECT
-            *,
+            __layout.*,
+            {{ kept }} AS __sqlmine_kept,
             {{ cells_as("VARCHAR", cell, "__sqlmine_as_texts") }} AS __sqlmine_texts,
             {{ cells_as("DOUBLE", cell, "__sqlmine_as_numbers") }} AS __sqlmine_numbers
-        FROM __sqlmine_cases, (FROM __sqlmine_layout WHERE {{ wanted }})
+        FROM __sqlmine_cases, (SELECT *, NULL AS __sqlmine_absent FROM __sqlmine_layout WHERE {{ wanted }}) AS __layout
     )
 )
 {%- endmacro %}
 
-{#- Defines __sqlmine_predictions: the source's columns, and __sqlmine_predicted, _probability, _probabilities, _rule_ids. -#}
-{% macro predictions(function) -%}
+{#- Defines __sqlmine_predictions: __sqlmine_kept, _predicted, _probability, _probabilities and _rule_ids.
+    `kept` is one expression over the source's columns, since each step is planned for every column that passes through. -#}
+{% macro predictions(function, kept) -%}
 __sqlmine_ballot AS (
     SELECT
         -- Multiplying three tests by name is far faster than list_product.
@@ -73,15 +75,15 @@ __sqlmine_by_votes AS (
                     __sqlmine_passes[__tests.first] * coalesce(__sqlmine_passes[__tests.second], 1) * coalesce(__sqlmine_passes[__tests.third], 1)
                         * CASE WHEN __tests.rest IS NULL THEN 1 ELSE list_product(list_select(__sqlmine_passes, __tests.rest)) END
                 ) AS __sqlmine_degrees
-                FROM {{ tested_cases(function, "__sqlmine_votes") }}, __sqlmine_weights
+                FROM {{ tested_cases(function, kept, "__sqlmine_votes") }}, __sqlmine_weights
             )
         )
     )
 ),
 
 __sqlmine_numbered AS MATERIALIZED (
-    SELECT row_number() OVER () AS __sqlmine_case, {{ source_columns() }}, __sqlmine_passes AS __sqlmine_degrees
-    FROM {{ tested_cases(function, "NOT __sqlmine_votes") }}
+    SELECT row_number() OVER () AS __sqlmine_case, __sqlmine_kept, __sqlmine_passes AS __sqlmine_degrees
+    FROM {{ tested_cases(function, kept, "NOT __sqlmine_votes") }}
 ),
 
 __sqlmine_passed AS (
@@ -121,7 +123,7 @@ __sqlmine_predictions AS (
     {% for branch in ["__sqlmine_by_votes", "__sqlmine_by_stages"] %}
     {{ "UNION ALL" if not loop.first }}
     SELECT
-        {{ source_columns() }},
+        __sqlmine_kept,
         __sqlmine_classes[__sqlmine_winner] AS __sqlmine_predicted,
         __sqlmine_odds[__sqlmine_winner] / __sqlmine_sum AS __sqlmine_probability,
         map(__sqlmine_classes, list_transform(__sqlmine_odds, lambda __odds: __odds / __sqlmine_sum)) AS __sqlmine_probabilities,
@@ -129,8 +131,4 @@ __sqlmine_predictions AS (
     FROM (SELECT *, list_sum(__sqlmine_odds) AS __sqlmine_sum FROM {{ branch }})
     {% endfor %}
 )
-{%- endmacro %}
-
-{% macro source_columns() -%}
-COLUMNS(lambda __name: NOT starts_with(__name, '__sqlmine_'))
 {%- endmacro %}

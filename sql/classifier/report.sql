@@ -1,19 +1,15 @@
 {% from "classifier/cells.sql" import is_known %}
 {% from "classifier/model.sql" import read_model %}
 {% from "classifier/predictions.sql" import predictions %}
-{% from "core/relations.sql" import named_column, with_absent %}
+{% from "core/relations.sql" import named_column %}
 WITH
 {% call read_model(function) %}{% endcall %},
 
-{{ predictions(function) }},
+{{ predictions(function, named_column("target")) }},
 
 __sqlmine_confusion AS MATERIALIZED (
     SELECT actual, try(cast_to_type([guess], [actual]))[1] AS predicted, size
-    FROM (
-        SELECT actual, guess, count(*) AS size
-        FROM (SELECT {{ named_column("target") }} AS actual, __sqlmine_predicted AS guess FROM {{ with_absent("__sqlmine_predictions") }})
-        GROUP BY ALL
-    )
+    FROM (SELECT __sqlmine_kept AS actual, __sqlmine_predicted AS guess, count(*) AS size FROM __sqlmine_predictions GROUP BY ALL)
     WHERE {{ is_known("actual") }}
 ),
 

@@ -58,8 +58,8 @@ __sqlmine_user_terms AS MATERIALIZED (
 -- Fractions are read as numbers even if they are categories.
 __sqlmine_readings AS (
     SELECT
-        list(name) FILTER (is_measure OR {{ is_fraction_type("type") }}) AS __sqlmine_as_numbers,
-        list(name) FILTER (NOT (is_measure OR {{ is_fraction_type("type") }} OR name = '__sqlmine_absent')) AS __sqlmine_as_texts,
+        coalesce(list(name) FILTER (is_measure OR {{ is_fraction_type("type") }}), []) AS __sqlmine_as_numbers,
+        coalesce(list(name) FILTER (NOT (is_measure OR {{ is_fraction_type("type") }} OR name = '__sqlmine_absent')), []) AS __sqlmine_as_texts,
         list(name) FILTER (type = 'FLOAT') AS __sqlmine_floats,
         list({name: name, is_measure: is_measure, may_be_numbers: type = 'VARCHAR' AND NOT is_listed} ORDER BY position ASC) AS __sqlmine_columns
     FROM __sqlmine_features
