@@ -74,6 +74,12 @@ def _gain(scan: Scan, slope: float, curvature: float) -> float:
 
 
 @inlined
+def _gains_less(scan: Scan, slope: float, curvature: float, gain: float) -> bool:
+    """Surely, whatever the rounding. It rules out most values of a long column without a division."""
+    return slope * abs(slope) < 0.999999 * gain * (curvature + scan.ridge)
+
+
+@inlined
 def _improves(scan: Scan, slot: int, gain: float, cost: float) -> bool:
     if gain <= 0 or gain - cost * scan.noise <= scan.gains[slot]:
         return False
@@ -126,7 +132,10 @@ def _scan_values(scan: Scan, slot: int, is_negated: bool, picks: Int32s) -> None
     for count in range(min(MOST_VALUES, (stop - first + 1 - 2 * is_negated) // 2)):
         best, pick = 0.0, -1
         for bin_ in range(first, stop):
-            gain = _gain(scan, sign * (slope + step * sums[2 * bin_]), curvature + step * sums[2 * bin_ + 1])
+            pull, hold = sign * (slope + step * sums[2 * bin_]), curvature + step * sums[2 * bin_ + 1]
+            if _gains_less(scan, pull, hold, best):
+                continue
+            gain = _gain(scan, pull, hold)
             if gain > best and sums[2 * bin_ + 1] > 0 and not _is_among(bin_, picks[:count]):
                 best, pick = gain, bin_
         if pick < 0:
