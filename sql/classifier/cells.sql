@@ -2,15 +2,6 @@
 
 {% set conditions_type = "STRUCT(attribute VARCHAR, label VARCHAR, categories VARCHAR[], a DOUBLE, b DOUBLE, c DOUBLE, d DOUBLE)[]" %}
 
-{#- A row's cells by position, as this type, and NULL but for the columns in `names`. Without names, no list.
-    What is said of `cell` is bound once for each column, so callers say all else of the list.
-    The planner looks for no common expressions inside a THEN. Elsewhere it would compare every pair of cells. -#}
-{% macro cells_as(type, cell, names) -%}
-CASE WHEN {{ names }} IS DISTINCT FROM NULL THEN
-    list_value(UNPACK(CASE WHEN list_contains({{ names }}, alias({{ cell }})) THEN try_cast({{ cell }} AS {{ type }}) END))
-END
-{%- endmacro %}
-
 {% macro is_fraction_type(type) -%}
 regexp_full_match({{ type }}, 'FLOAT|DOUBLE|DECIMAL\([0-9, ]+\)')
 {%- endmacro %}

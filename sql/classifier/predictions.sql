@@ -1,15 +1,16 @@
 {#- Applies a model. Which method made it is known only once it is read, so one of two branches gets no rows. -#}
-{% from "classifier/cells.sql" import cells_as %}
 {% from "classifier/matches.sql" import matches %}
 {% from "core/checks.sql" import fail %}
+{% from "core/relations.sql" import with_absent %}
 {% from "fuzzy/degree.sql" import trapezoid %}
+{% from "fuzzy/wide.sql" import cells_as %}
 
 {% set cell = "COLUMNS(__sqlmine_cases.*)" %}
 
-{#- For each of the source's rows: the layout, __sqlmine_kept, and __sqlmine_passes, the row's degree in each test. -#}
-{% macro tested_cases(function, kept, wanted) -%}
+{#- Defines __sqlmine_tested. For each of the source's rows: the layout, __sqlmine_kept, and __sqlmine_passes, the row's degree in each test. -#}
+{% macro tested_cases(function, kept) -%}
 {% set text, number = "__sqlmine_texts[__test.position]", "__sqlmine_numbers[__test.position]" %}
-(
+__sqlmine_tested AS NOT MATERIALIZED (
     SELECT * EXCLUDE (__sqlmine_texts, __sqlmine_numbers),
         list_concat(
             list_transform(__sqlmine_crisp, lambda __test:
@@ -31,7 +32,7 @@
             {{ kept }} AS __sqlmine_kept,
             {{ cells_as("VARCHAR", cell, "__sqlmine_as_texts") }} AS __sqlmine_texts,
             {{ cells_as("DOUBLE", cell, "__sqlmine_as_numbers") }} AS __sqlmine_numbers
-        FROM __sqlmine_cases, (SELECT *, NULL AS __sqlmine_absent FROM __sqlmine_layout WHERE {{ wanted }}) AS __layout
+        FROM __sqlmine_cases, {{ with_absent("__sqlmine_layout") }} AS __layout
     )
 )
 {%- endmacro %}
@@ -39,6 +40,8 @@
 {#- Defines __sqlmine_predictions: __sqlmine_kept, _predicted, _probability, _probabilities and _rule_ids.
     `kept` is one expression over the source's columns, since each step is planned for every column that passes through. -#}
 {% macro predictions(function, kept) -%}
+{{ tested_cases(function, kept) }},
+
 __sqlmine_ballot AS (
     SELECT
         -- Multiplying three tests by name is far faster than list_product.
@@ -75,7 +78,7 @@ __sqlmine_by_votes AS (
                     __sqlmine_passes[__tests.first] * coalesce(__sqlmine_passes[__tests.second], 1) * coalesce(__sqlmine_passes[__tests.third], 1)
                         * CASE WHEN __tests.rest IS NULL THEN 1 ELSE list_product(list_select(__sqlmine_passes, __tests.rest)) END
                 ) AS __sqlmine_degrees
-                FROM {{ tested_cases(function, kept, "__sqlmine_votes") }}, __sqlmine_weights
+                FROM (FROM __sqlmine_tested WHERE __sqlmine_votes), __sqlmine_weights
             )
         )
     )
@@ -83,7 +86,8 @@ __sqlmine_by_votes AS (
 
 __sqlmine_numbered AS MATERIALIZED (
     SELECT row_number() OVER () AS __sqlmine_case, __sqlmine_kept, __sqlmine_passes AS __sqlmine_degrees
-    FROM {{ tested_cases(function, kept, "NOT __sqlmine_votes") }}
+    FROM __sqlmine_tested
+    WHERE NOT __sqlmine_votes
 ),
 
 __sqlmine_passed AS (

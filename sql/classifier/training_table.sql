@@ -1,12 +1,12 @@
 {#- Reads and checks the training rows, for both methods. -#}
-{% from "classifier/cells.sql" import cells_as, class_as_text, is_fraction_type, is_known %}
+{% from "classifier/cells.sql" import class_as_text, is_fraction_type, is_known %}
 {% from "core/checks.sql" import guard, refuse %}
 {% from "core/relations.sql" import named_column, relation, with_absent %}
 {% from "fuzzy/numbers_as_text.sql" import refuse_numbers_as_text, written_number %}
 {% from "fuzzy/suggest.sql" import refuse_bad_labels %}
 {% from "fuzzy/terms_table.sql" import given_terms %}
 {% from "fuzzy/trapezoids.sql" import refuse_misplaced_terms %}
-{% from "fuzzy/wide.sql" import is_number_type, listed, refuse_unknown_columns %}
+{% from "fuzzy/wide.sql" import cells_as, is_number_type, listed, refuse_unknown_columns %}
 
 {% set cell = "COLUMNS(__table.* EXCLUDE (__sqlmine_target))" %}
 

@@ -1,9 +1,10 @@
 {#- The method of Huang and Yao (2012): crisp rules from each class's itemsets, then a fuzzy grid for the conflicts.
     A test is a numbered condition, and a tally a list of `class_number, amount`. -#}
-{% from "classifier/cells.sql" import cells_as, class_as_text, number_as_category %}
+{% from "classifier/cells.sql" import class_as_text, number_as_category %}
 {% from "classifier/grid.sql" import fuzzy_tests, grid_tallies %}
 {% from "classifier/matches.sql" import matches %}
 {% from "classifier/training_table.sql" import cell %}
+{% from "fuzzy/wide.sql" import cells_as %}
 
 {% macro two_stage_rules(function) -%}
 WITH __rows AS MATERIALIZED (

@@ -1,24 +1,26 @@
 {#- The columns that fuzzify reads as categories: all that have no trapezoids. -#}
 {% from "fuzzy/numbers_as_text.sql" import refuse_numbers_as_text, written_number %}
-{% from "fuzzy/wide.sql" import cell, each %}
-
-{% set text_in_cell %}
-CASE WHEN list_contains(__sqlmine_wanted, alias({{ cell }})) THEN CASE
-    WHEN contains('FLOAT DOUBLE', typeof({{ cell }})) AND isnan(try_cast({{ cell }} AS DOUBLE)) THEN NULL
-    ELSE {{ cell }}::VARCHAR
-END END
-{% endset %}
+{% from "fuzzy/wide.sql" import cell, cells_as %}
 
 {#- Defines __sqlmine_text_lists, each row's categories by position; __sqlmine_texts, the same a cell to a row;
     and __sqlmine_categories, their distinct values. -#}
 {% macro categories() -%}
 __sqlmine_ungraded AS MATERIALIZED (
-    SELECT position, name FROM __sqlmine_columns ANTI JOIN __sqlmine_trapezoids USING (position) WHERE name <> '__sqlmine_absent'
+    SELECT position, name, type FROM __sqlmine_columns ANTI JOIN __sqlmine_trapezoids USING (position) WHERE name <> '__sqlmine_absent'
 ),
 
 __sqlmine_text_lists AS MATERIALIZED (
-    SELECT __sqlmine_tid AS tid, {{ each(text_in_cell) }} AS texts
-    FROM __sqlmine_wide, (SELECT list(name) AS __sqlmine_wanted FROM __sqlmine_ungraded HAVING count(*) > 0)
+    SELECT tid, CASE
+        WHEN __sqlmine_floats IS NULL THEN texts
+        ELSE list_transform(texts, lambda __text, __at: CASE WHEN __text LIKE '%nan' AND __at IN __sqlmine_floats THEN NULL ELSE __text END)
+    END AS texts
+    FROM (
+        SELECT __sqlmine_tid AS tid, __sqlmine_floats, {{ cells_as("VARCHAR", cell, "__sqlmine_wanted") }} AS texts
+        FROM __sqlmine_wide, (
+            SELECT list(name) AS __sqlmine_wanted, list(position) FILTER (type IN ('FLOAT', 'DOUBLE')) AS __sqlmine_floats
+            FROM __sqlmine_ungraded HAVING count(*) > 0
+        )
+    )
 ),
 
 __sqlmine_texts AS NOT MATERIALIZED (SELECT tid, position, texts[position] AS text FROM __sqlmine_text_lists, __sqlmine_ungraded),

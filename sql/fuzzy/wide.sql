@@ -22,6 +22,15 @@ contains(
 list_value(UNPACK({{ expression }}))
 {%- endmacro %}
 
+{#- A row's cells by position, as this type, and NULL but for the columns in `names`. Without names, no list.
+    What is said of `cell` is bound once for each column, so callers say all else of the list.
+    The planner looks for no common expressions inside a THEN. Elsewhere it would compare every pair of cells. -#}
+{% macro cells_as(type, cell, names) -%}
+CASE WHEN {{ names }} IS DISTINCT FROM NULL THEN
+    list_value(UNPACK(CASE WHEN list_contains({{ names }}, alias({{ cell }})) THEN try_cast({{ cell }} AS {{ type }}) END))
+END
+{%- endmacro %}
+
 {#- For a guard: every parameter that lists columns must name some of the source's. -#}
 {% macro refuse_unknown_columns(function) -%}
 {% for parameter in function.parameters if parameter.name.endswith("_cols") %}
