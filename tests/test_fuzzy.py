@@ -168,6 +168,11 @@ def test_ids_exclusions_and_codes_in_any_letter_case(con):
     assert sorted(found)[:4] == [("007", "Zip=01"), ("007", "Zone=1"), ("7", "Zip=02"), ("7", "Zone=2")]
 
 
+def test_nan_is_no_category_unless_it_is_text(con):
+    table(con, "('nan'::DOUBLE, '-nan'::FLOAT, NULL), (1.5, 'nan', 'nan')", "x, y, word")
+    assert set(degrees(con, category_cols=["x", "y"])) == {(1, None), (2, "x=1.5"), (2, "word=nan")}
+
+
 def test_weights(con):
     table(con, "(1, 'yes', 1.0), (2, 'no', 0), (3, 'no', 0)", "x, smokes, flag")
     rows = "('X', 'low', 2), ('smokes', 'yes', 5), ('flag', '1', 3), ('smokes', 'never seen', 9)"

@@ -7,7 +7,8 @@
 
 {% set cell = "COLUMNS(__sqlmine_cases.*)" %}
 
-{#- Defines __sqlmine_tested. For each of the source's rows: the layout, __sqlmine_kept, and __sqlmine_passes, the row's degree in each test. -#}
+{#- Defines __sqlmine_tested. For each of the source's rows: the layout, __sqlmine_kept, and __sqlmine_passes, the row's degree in each test.
+    It is bound once, and the planner gives each branch a copy. -#}
 {% macro tested_cases(function, kept) -%}
 {% set text, number = "__sqlmine_texts[__test.position]", "__sqlmine_numbers[__test.position]" %}
 __sqlmine_tested AS NOT MATERIALIZED (
