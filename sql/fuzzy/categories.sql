@@ -11,8 +11,9 @@ __sqlmine_ungraded AS MATERIALIZED (
 
 __sqlmine_text_lists AS MATERIALIZED (
     SELECT tid, CASE
-        WHEN __sqlmine_floats IS NULL THEN texts
-        ELSE list_transform(texts, lambda __text, __at: CASE WHEN __text LIKE '%nan' AND __at IN __sqlmine_floats THEN NULL ELSE __text END)
+        WHEN list_filter(__sqlmine_floats, lambda __at: texts[__at] LIKE '%nan') <> []
+            THEN list_transform(texts, lambda __text, __at: CASE WHEN __text LIKE '%nan' AND __at IN __sqlmine_floats THEN NULL ELSE __text END)
+        ELSE texts
     END AS texts
     FROM (
         SELECT __sqlmine_tid AS tid, __sqlmine_floats, {{ cells_as("VARCHAR", cell, "__sqlmine_wanted") }} AS texts
