@@ -2,12 +2,6 @@
 
 {% set conditions_type = "STRUCT(attribute VARCHAR, label VARCHAR, categories VARCHAR[], a DOUBLE, b DOUBLE, c DOUBLE, d DOUBLE)[]" %}
 
-{#- A row's cells by position, as this type, and NULL but for the columns in `names`.
-    What is said of `cell` is bound once for each column, so callers say all else of the list. -#}
-{% macro cells_as(type, cell, names) -%}
-list_value(UNPACK(CASE WHEN list_contains({{ names }}, alias({{ cell }})) THEN try_cast({{ cell }} AS {{ type }}) END))
-{%- endmacro %}
-
 {% macro is_fraction_type(type) -%}
 regexp_full_match({{ type }}, 'FLOAT|DOUBLE|DECIMAL\([0-9, ]+\)')
 {%- endmacro %}

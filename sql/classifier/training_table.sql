@@ -1,12 +1,12 @@
 {#- Reads and checks the training rows, for both methods. -#}
-{% from "classifier/cells.sql" import cells_as, class_as_text, is_fraction_type, is_known %}
+{% from "classifier/cells.sql" import class_as_text, is_fraction_type, is_known %}
 {% from "core/checks.sql" import guard, refuse %}
 {% from "core/relations.sql" import named_column, relation, with_absent %}
 {% from "fuzzy/numbers_as_text.sql" import refuse_numbers_as_text, written_number %}
 {% from "fuzzy/suggest.sql" import refuse_bad_labels %}
 {% from "fuzzy/terms_table.sql" import given_terms %}
 {% from "fuzzy/trapezoids.sql" import refuse_misplaced_terms %}
-{% from "fuzzy/wide.sql" import is_number_type, listed, refuse_unknown_columns %}
+{% from "fuzzy/wide.sql" import cells_as, is_number_type, listed, refuse_unknown_columns %}
 
 {% set cell = "COLUMNS(__table.* EXCLUDE (__sqlmine_target))" %}
 
@@ -58,8 +58,8 @@ __sqlmine_user_terms AS MATERIALIZED (
 -- Fractions are read as numbers even if they are categories.
 __sqlmine_readings AS (
     SELECT
-        list(name) FILTER (is_measure OR {{ is_fraction_type("type") }}) AS __sqlmine_as_numbers,
-        list(name) FILTER (NOT (is_measure OR {{ is_fraction_type("type") }} OR name = '__sqlmine_absent')) AS __sqlmine_as_texts,
+        coalesce(list(name) FILTER (is_measure OR {{ is_fraction_type("type") }}), []) AS __sqlmine_as_numbers,
+        coalesce(list(name) FILTER (NOT (is_measure OR {{ is_fraction_type("type") }} OR name = '__sqlmine_absent')), []) AS __sqlmine_as_texts,
         list(name) FILTER (type = 'FLOAT') AS __sqlmine_floats,
         list({name: name, is_measure: is_measure, may_be_numbers: type = 'VARCHAR' AND NOT is_listed} ORDER BY position ASC) AS __sqlmine_columns
     FROM __sqlmine_features
