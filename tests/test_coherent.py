@@ -62,6 +62,17 @@ def test_min_count_keeps_out_a_chance_meeting(con):
     assert ("p", "q") not in found(con, min_count=4.000000001)
 
 
+def test_a_negative_rule_may_have_a_consequent_under_min_count(con):
+    load(con, spelled("p*97 q*2 z"))
+    assert found(con, "sign, q2, q3", min_count=5) == {("p", "q"): ("negative", 97, 2)}
+
+
+def test_terms_are_checked_when_every_item_is_too_rare(con):
+    con.execute("CREATE TABLE t AS SELECT range AS tid, 'p' || range AS item, 1 AS quantity FROM range(9)")
+    con.execute("CREATE TABLE shapes AS WITH wide AS (SELECT tid AS zz FROM t) FROM fuzzy_terms('wide')")
+    assert "the attribute 'zz'" in refusal(con, f"FROM {call('coherent_rules', terms='shapes', min_count=5)}")
+
+
 def test_suggested_terms_are_those_of_fuzzy_terms(con):
     con.execute(
         "CREATE TABLE t AS SELECT range AS tid, unnest(['p', 'q']) AS item, range % 17 + 1 AS quantity FROM range(50)"

@@ -27,14 +27,15 @@ __sqlmine_probes AS MATERIALIZED (
     WHERE is_wanted AND mass >= least_count
 ),
 
+-- Materialized, or the planner may pair all degrees first.
+__sqlmine_probed AS MATERIALIZED (
+    SELECT tid, item, degree, band, least_q1 FROM __sqlmine_degrees JOIN __sqlmine_probes USING (item) WHERE tid < cut
+),
+
 __sqlmine_overlaps AS (
     SELECT y.item AS consequent, x.item AS other, sum(least(x.degree, y.degree)) AS seen
-    FROM (
-        SELECT tid, item, degree, least_q1, unnest(CASE WHEN {{ IS_SYMMETRIC }} THEN [band, band - 1] ELSE [band] END) AS band
-        FROM __sqlmine_degrees JOIN __sqlmine_probes USING (item)
-        WHERE tid < cut
-    ) AS y
-    JOIN (FROM __sqlmine_degrees WHERE mass >= (SELECT least_count FROM __sqlmine_facts)) AS x USING (tid, band)
+    FROM (SELECT * REPLACE (unnest(CASE WHEN {{ IS_SYMMETRIC }} THEN [band, band + 1] ELSE [band] END) AS band) FROM __sqlmine_degrees) AS x
+    JOIN __sqlmine_probed AS y USING (tid, band)
     WHERE x.mass >= least_q1 AND (x.item < y.item OR NOT {{ IS_SYMMETRIC }})
     GROUP BY y.item, x.item
 ),

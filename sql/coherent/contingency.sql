@@ -10,7 +10,8 @@ __sqlmine_cells AS MATERIALIZED (
         CASE WHEN is_crisp THEN tid // 62 ELSE tid END AS place,
         bit_or(CASE WHEN is_crisp THEN 1::BIGINT << (tid % 62) ELSE degree END) AS cell
     FROM __sqlmine_degrees, __sqlmine_facts
-    WHERE item IN (SELECT unnest([consequent, antecedent[1]]) FROM __sqlmine_pairs)
+    -- As a semi join, it would put the degrees in the hash table.
+    WHERE (item IN (SELECT unnest([consequent, antecedent[1]]) FROM __sqlmine_pairs)) IS true
     GROUP BY ALL
 )
 {%- endmacro %}

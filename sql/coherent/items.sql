@@ -1,6 +1,6 @@
 {#- From order lines to the degree of each label of each node in each transaction. -#}
 {% from "coherent/candidates.sql" import IS_SYMMETRIC %}
-{% from "coherent/labels.sql" import amount, memberships, own_terms %}
+{% from "coherent/labels.sql" import amount, amounts, memberships, own_terms %}
 {% from "coherent/reach.sql" import reach %}
 {% from "core/amounts.sql" import whole_degree %}
 {% from "core/checks.sql" import refuse %}
@@ -75,9 +75,20 @@ __sqlmine_rolled AS MATERIALIZED (
 )
 {%- endmacro %}
 
+{#- Keeps the rows of `masses` that may be a side of a rule. One under the least count can only be the consequent of a
+    negative rule, and must then cover half of what the antecedent leaves. -#}
+{% macro not_too_rare(masses) -%}
+(FROM {{ masses }}, __sqlmine_facts QUALIFY mass >= least_count OR 2 * mass + max(mass) OVER () > full_count)
+{%- endmacro %}
+
 {#- Defines __sqlmine_items, numbered from the rarest, and __sqlmine_degrees: `tid, item, degree` above 0. -#}
 {% macro items() -%}
-__sqlmine_memberships AS MATERIALIZED ({{ memberships("__sqlmine_rolled") }}),
+__sqlmine_all_amounts AS MATERIALIZED ({{ amounts("__sqlmine_rolled") }}),
+
+-- No label outweighs its node, so a rare node needs no terms.
+__sqlmine_common_nodes AS {{ not_too_rare("(SELECT node, sum(times)::BIGINT * (SELECT unit FROM __sqlmine_facts) AS mass FROM __sqlmine_all_amounts GROUP BY node)") }},
+
+__sqlmine_memberships AS MATERIALIZED ({{ memberships("FROM __sqlmine_all_amounts SEMI JOIN __sqlmine_common_nodes USING (node)") }}),
 
 __sqlmine_items AS MATERIALIZED (
     SELECT
@@ -86,20 +97,27 @@ __sqlmine_items AS MATERIALIZED (
         -- Items that share this are never put together.
         coalesce(attribute_number, node) AS rival,
         consequent_items IS NULL OR node IN (SELECT node FROM __sqlmine_reach WHERE is_wanted) AS is_wanted
-    FROM (SELECT node, label, sum(degree::HUGEINT * times)::BIGINT AS mass FROM __sqlmine_memberships GROUP BY ALL)
+    FROM {{ not_too_rare("(SELECT node, label, sum(degree::HUGEINT * times)::BIGINT AS mass FROM __sqlmine_memberships GROUP BY ALL)") }}
     JOIN __sqlmine_nodes USING (node)
     LEFT JOIN (
         SELECT item AS __leaf, -dense_rank() OVER (ORDER BY attribute ASC) AS attribute_number FROM __sqlmine_leaves WHERE attribute IS NOT NULL
     ) ON __leaf = CASE WHEN is_leaf THEN leaves[1] END
-    CROSS JOIN __sqlmine_kinds
 ),
 
-__sqlmine_degrees AS MATERIALIZED (
+__sqlmine_unsorted AS (
     SELECT tid, item, degree, mass, band
     FROM __sqlmine_rolled
     JOIN (
-        SELECT node, amount, item, degree::INTEGER AS degree, mass, CASE WHEN {{ IS_SYMMETRIC }} THEN log2(mass) ELSE 0 END::TINYINT AS band
+        -- A rare label gets a NULL node. With a filter instead, the planner would take the degrees for a small table.
+        SELECT
+            CASE WHEN item IS NOT NULL THEN node END AS node, amount, item, degree::INTEGER AS degree, mass,
+            CASE WHEN {{ IS_SYMMETRIC }} THEN log2(mass) ELSE 0 END::TINYINT AS band
         FROM __sqlmine_memberships LEFT JOIN __sqlmine_items USING (node, label)
     ) USING (node, amount)
-)
+),
+
+-- Pairing all items is quicker when each transaction lies in one stretch of memory.
+__sqlmine_sorted AS (FROM __sqlmine_unsorted ORDER BY tid ASC),
+
+__sqlmine_degrees AS MATERIALIZED (FROM query_table(CASE WHEN consequent_items IS NULL THEN '__sqlmine_sorted' ELSE '__sqlmine_unsorted' END))
 {%- endmacro %}

@@ -37,9 +37,14 @@ __sqlmine_no_chosen_terms AS (SELECT 0 AS node, '' AS label, 0e0 AS a, a AS b, a
 __sqlmine_own_terms AS (FROM query_table(CASE WHEN terms IS NULL THEN '__sqlmine_no_chosen_terms' ELSE '__sqlmine_chosen_terms' END))
 {%- endmacro %}
 
-{#- A query of `node, amount, times, label, degree` for each distinct amount in `rolled`. A bare node has one label, ''. -#}
-{% macro memberships(rolled) -%}
-WITH __sqlmine_amounts AS MATERIALIZED (SELECT node, amount, count(*) AS times FROM {{ rolled }} WHERE amount > 0 GROUP BY ALL),
+{#- A query of `node, amount, times` for each distinct amount in `rolled`. -#}
+{% macro amounts(rolled) -%}
+SELECT node, amount, count(*) AS times FROM {{ rolled }} WHERE amount > 0 GROUP BY ALL
+{%- endmacro %}
+
+{#- A query that adds `label, degree` to a query of amounts. A bare node has one label, ''. -#}
+{% macro memberships(amounts) -%}
+WITH __sqlmine_amounts AS MATERIALIZED ({{ amounts }}),
 
 __sqlmine_quantities AS MATERIALIZED (
     SELECT node AS attribute, amount / 1e6 AS value, times AS size FROM __sqlmine_amounts ANTI JOIN __sqlmine_own_terms USING (node)

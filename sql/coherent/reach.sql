@@ -1,5 +1,5 @@
 {#- With chosen consequents, most nodes can be in no rule, and need not be rolled up or fuzzified. -#}
-{% from "coherent/labels.sql" import amount, memberships %}
+{% from "coherent/labels.sql" import amount, amounts, memberships %}
 {% from "taxonomy/nodes.sql" import named_nodes %}
 
 {#- Defines __sqlmine_reach: `node, item, is_wanted` for the leaves of each node that may be in a rule.
@@ -19,7 +19,7 @@ __sqlmine_wanted_rows AS MATERIALIZED (
 ),
 
 __sqlmine_wanted_masses AS (
-    SELECT sum(degree::HUGEINT * times) AS mass FROM ({{ memberships("__sqlmine_wanted_rows") }}) GROUP BY node, label
+    SELECT sum(degree::HUGEINT * times) AS mass FROM ({{ memberships(amounts("__sqlmine_wanted_rows")) }}) GROUP BY node, label
 ),
 
 __sqlmine_near_nodes AS (
