@@ -67,6 +67,12 @@ def test_a_negative_rule_may_have_a_consequent_under_min_count(con):
     assert found(con, "sign, q2, q3", min_count=5) == {("p", "q"): ("negative", 97, 2)}
 
 
+def test_a_rule_is_found_that_lies_mostly_in_the_largest_of_many_small_transactions(con):
+    load(con, spelled("pqz*10 pq*6 p*14 q*14 z*3000"))
+    rules = found(con, "sign, q1, q2, q3")
+    assert rules["p", "q"] == rules["q", "p"] == ("positive", 16, 14, 14)
+
+
 def test_terms_are_checked_when_every_item_is_too_rare(con):
     con.execute("CREATE TABLE t AS SELECT range AS tid, 'p' || range AS item, 1 AS quantity FROM range(9)")
     con.execute("CREATE TABLE shapes AS WITH wide AS (SELECT tid AS zz FROM t) FROM fuzzy_terms('wide')")

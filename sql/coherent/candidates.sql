@@ -16,7 +16,8 @@ __sqlmine_cuts AS (
         SELECT item, tid, mass, sum(degree) OVER (PARTITION BY item ORDER BY tid DESC ROWS UNBOUNDED PRECEDING)::BIGINT AS skipped
         FROM __sqlmine_degrees, __sqlmine_facts
         -- An item that is not common may skip small transactions too, since chance will not bring it near the lower bar.
-        WHERE (tid > small_transactions OR tid > total * 4 // 5 AND 10 * mass < full_count)
+        -- Among a few thousand transactions, that costs more than it saves.
+        WHERE (tid > small_transactions OR tid > greatest(total * 4 // 5, 2000) AND 10 * mass < full_count)
             AND item IN (SELECT item FROM __sqlmine_items WHERE is_wanted)
     )
     WHERE 3 * skipped <= mass
