@@ -14,8 +14,11 @@ __sqlmine_cuts AS (
     SELECT item, min(tid) AS cut, max(skipped) AS skipped
     FROM (
         SELECT item, tid, mass, sum(degree) OVER (PARTITION BY item ORDER BY tid DESC ROWS UNBOUNDED PRECEDING)::BIGINT AS skipped
-        FROM __sqlmine_degrees
-        WHERE item IN (SELECT item FROM __sqlmine_items WHERE is_wanted) AND tid > (SELECT small_transactions FROM __sqlmine_facts)
+        FROM __sqlmine_degrees, __sqlmine_facts
+        -- An item that is not common may skip small transactions too, since chance will not bring it near the lower bar.
+        -- Among a few thousand transactions, that costs more than it saves.
+        WHERE (tid > small_transactions OR tid > greatest(total * 4 // 5, 2000) AND 10 * mass < full_count)
+            AND item IN (SELECT item FROM __sqlmine_items WHERE is_wanted)
     )
     WHERE 3 * skipped <= mass
     GROUP BY item
@@ -27,14 +30,15 @@ __sqlmine_probes AS MATERIALIZED (
     WHERE is_wanted AND mass >= least_count
 ),
 
+-- Materialized, or the planner may pair all degrees first.
+__sqlmine_probed AS MATERIALIZED (
+    SELECT tid, item, degree, band, least_q1 FROM __sqlmine_degrees JOIN __sqlmine_probes USING (item) WHERE tid < cut
+),
+
 __sqlmine_overlaps AS (
     SELECT y.item AS consequent, x.item AS other, sum(least(x.degree, y.degree)) AS seen
-    FROM (
-        SELECT tid, item, degree, least_q1, unnest(CASE WHEN {{ IS_SYMMETRIC }} THEN [band, band - 1] ELSE [band] END) AS band
-        FROM __sqlmine_degrees JOIN __sqlmine_probes USING (item)
-        WHERE tid < cut
-    ) AS y
-    JOIN (FROM __sqlmine_degrees WHERE mass >= (SELECT least_count FROM __sqlmine_facts)) AS x USING (tid, band)
+    FROM (SELECT * REPLACE (unnest(CASE WHEN {{ IS_SYMMETRIC }} THEN [band, band + 1] ELSE [band] END) AS band) FROM __sqlmine_degrees) AS x
+    JOIN __sqlmine_probed AS y USING (tid, band)
     WHERE x.mass >= least_q1 AND (x.item < y.item OR NOT {{ IS_SYMMETRIC }})
     GROUP BY y.item, x.item
 ),
