@@ -121,7 +121,8 @@ __sqlmine_keys AS (
     UNION ALL
     SELECT key, {{ carried }}
     FROM __sqlmine_lines AS lines
-    JOIN __sqlmine_tids AS tids ON lines.tid = tids.tid{{ " AND (group_col IS NULL OR lines.grp IS NOT DISTINCT FROM tids.grp)" if has_groups }}
+    -- The filter drops nothing, but without it the planner expects a tid for each line, and hashes the lines.
+    JOIN (FROM __sqlmine_tids WHERE key % 2 >= 0) AS tids ON lines.tid = tids.tid{{ " AND (group_col IS NULL OR lines.grp IS NOT DISTINCT FROM tids.grp)" if has_groups }}
     WHERE NOT {{ tids_are_keys(function, "lines.tid") }}
 ),
 
