@@ -83,3 +83,16 @@ def test_the_lattice_under_a_giant_basket_stops_early(con, function):
     )
     message = refusal(con, f"FROM {function}('t', min_count := 1, max_results := 1_000_000)")
     assert "fewer among very long transactions" in message
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.usefixtures("capped")
+def test_repeats_of_a_giant_basket_far_apart(con, threads):
+    """Unless the two merge, each of their items reads one of them."""
+    con.execute(
+        f"SET threads = {threads}; CREATE TABLE t AS "
+        "SELECT range // 2 AS tid, range // 2 % IF(range % 2, 1000, 200_000) - 1000 * (range % 2) AS item "
+        "FROM range(1_200_000) UNION ALL SELECT tid, range FROM unnest([-1, 600_000]) AS _(tid), range(200_000)"
+    )
+    found = con.sql("SELECT count, len(items), count(*) FROM closed_itemsets('t', min_count := 2) GROUP BY ALL")
+    assert set(found.fetchall()) == {(2, 200_000, 1), (3, 2, 200_000), (5, 1, 200_000), (600, 1, 1000)}

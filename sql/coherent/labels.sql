@@ -1,5 +1,5 @@
 {#- From the amounts of nodes to the degrees of their labels. -#}
-{% from "core/checks.sql" import fail, refuse, refuse %}
+{% from "core/checks.sql" import fail, refuse %}
 {% from "core/relations.sql" import is_absent %}
 {% from "fuzzy/degree.sql" import trapezoid %}
 {% from "fuzzy/quantiles.sql" import distinct_quantiles %}

@@ -81,7 +81,7 @@ __sqlmine_mined AS (
     FROM __sqlmine_encoded
     {# The UDF has to check numbers and choices, and binding those checks here would add a tenth to a small call. #}
     {% if function.is_plain %}
-    {# Its columns are known to be right, and it filters one row that is always read. #}
+    {# The columns are known to be right. The one row here is always read, so the checks need no subquery. #}
     WHERE {% call checks(function, ("number", "choice", "column")) %}{{ refusals }}{% endcall %}
     {% else %}
     WHERE {% call guard(function, "__sqlmine_source", ("number", "choice")) %}{{ refuse_lists(function) }}{{ refusals }}{% endcall %}

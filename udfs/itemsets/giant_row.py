@@ -12,7 +12,7 @@ from sqlmine.udfs.native.compiler import inlined, kernel
 from sqlmine.udfs.native.spans import Int32s
 
 NO_ROW = -1
-_LEAST_LENGTH = 2048
+GIANT_LENGTH = 2048
 
 
 @kernel
@@ -21,9 +21,9 @@ def find_giant(search: Search, starts: Int32s, node: Node, longest: int) -> int:
 
     `starts` has where each row starts, and then where the last ends.
     """
-    giant, longest = NO_ROW, max(longest, _LEAST_LENGTH)
+    giant, longest = NO_ROW, max(longest, GIANT_LENGTH)
     may_be_frequent = search.goal != FREQUENT and is_plain(search)
-    for row in range(len(starts) - 1 if len(node.live) >= _LEAST_LENGTH else 0):
+    for row in range(len(starts) - 1 if len(node.live) >= GIANT_LENGTH else 0):
         is_allowed = may_be_frequent or -node.cells[starts[row]] < search.min_count
         if is_allowed and starts[row + 1] - starts[row] > longest:
             giant, longest = starts[row], starts[row + 1] - starts[row]

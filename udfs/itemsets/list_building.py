@@ -2,7 +2,7 @@
 
 from sqlmine.udfs.core.hashing import scramble, table_bits, table_slot
 from sqlmine.udfs.core.workspace import Workspace, new_int32s, new_int64s, new_zeros
-from sqlmine.udfs.itemsets.giant_row import NO_ROW, find_giant
+from sqlmine.udfs.itemsets.giant_row import GIANT_LENGTH, NO_ROW, find_giant
 from sqlmine.udfs.itemsets.lists import END, gather, rows_with
 from sqlmine.udfs.itemsets.nodes import CLOSED, FREQUENT, LISTS, Batch, Node, Search
 from sqlmine.udfs.native.compiler import inlined, kernel
@@ -91,7 +91,9 @@ def _copy_rows(search: Search, from_cells: Int32s, rows: Int32s, scope: int, nod
         table_bits(min(len(rows), _MOST_REMEMBERED)),
         _new_signatures(work, node, keyed),
     )
-    table, hashes, marks = new_zeros(work, 1 << bits), new_int32s(work, len(rows)), new_zeros(work, len(node.live))
+    # Giant rows have their own half of the table, where short ones cannot push them out.
+    table = new_zeros(work, 1 << bits + (len(node.live) >= GIANT_LENGTH))
+    hashes, marks = new_int32s(work, len(rows)), new_zeros(work, len(node.live))
     kept = 0
     while len(rows):
         taken = gather(search, from_cells, rows, scope)
@@ -101,7 +103,7 @@ def _copy_rows(search: Search, from_cells: Int32s, rows: Int32s, scope: int, nod
             first, last, weight = row_ends[row], row_ends[row + 1], -from_cells[rows[row]]
             signature = sums[last] - sums[first]
             is_useful = (last - first > 1) & (signature & _LOW_HALF != 0)  # Else it adds to no pair that is counted.
-            slot = table_slot(signature >> 32, bits)
+            slot = table_slot(signature >> 32, bits) + (int(last - first >= GIANT_LENGTH) << bits)
             twin = table[slot]
             is_alike = is_useful & (twin < kept) & (hashes[twin] == signature >> 32)
             if is_alike and _absorb(cells, starts[twin], places[first:last], keyed, marks, len(rows) - row):

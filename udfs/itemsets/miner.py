@@ -16,7 +16,7 @@ from sqlmine.udfs.core.runner import Runner
 from sqlmine.udfs.core.tidying import tidy
 from sqlmine.udfs.itemsets.ground import lay_ground, rivalry_of
 from sqlmine.udfs.itemsets.nodes import Degrees
-from sqlmine.udfs.itemsets.root_lists import build_root_lists
+from sqlmine.udfs.itemsets.root_lists import build_root_lists, may_share_root
 from sqlmine.udfs.itemsets.roots import open_root
 
 _NEARLY_FULL = 0.3
@@ -41,6 +41,7 @@ class Miner:
     def __init__(self, request: Request, baskets: Baskets, runner: Runner, is_used: np.ndarray) -> None:
         self._runner, self._degrees = runner, _prepare_degrees(baskets, request["t_norm"])
         self._ground, self._shares, self.counts = lay_ground(baskets, is_used, runner)
+        self._shares_root = runner.is_local and may_share_root(baskets, self._shares)
         self._rivalry = rivalry_of(self._ground, request.for_each_item("attributes", baskets.keys))
         leaves = ("first_leaves", "last_leaves")
         self._kinship = {name: request.for_each_item(name, baskets.keys) for name in leaves if request.has(name)}
@@ -51,7 +52,7 @@ class Miner:
     def search(self, results: Results, **settings: Any) -> None:
         """Fills the results. The settings are fields of `Search`."""
         settings |= {"rivalry": self._rivalry, "degrees": self._degrees, **self._kinship}
-        if self._runner.is_local and len(self._shares) > 1:
+        if self._shares_root:
             settings["build_lists"] = partial(build_root_lists, self._runner, results, self._shares)
         self._runner.search(results, open_root, self._ground, **settings)
 

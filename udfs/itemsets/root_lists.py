@@ -7,10 +7,13 @@ candidate's list. Rows merge only within a share.
 from contextlib import ExitStack
 from functools import partial
 
+import numpy as np
+
+from sqlmine.udfs.core.baskets import Baskets
 from sqlmine.udfs.core.results import Results
 from sqlmine.udfs.core.runner import Runner
 from sqlmine.udfs.core.workspace import new_int32s
-from sqlmine.udfs.itemsets.giant_row import NO_ROW, find_giant
+from sqlmine.udfs.itemsets.giant_row import GIANT_LENGTH, NO_ROW, find_giant
 from sqlmine.udfs.itemsets.ground import Share
 from sqlmine.udfs.itemsets.list_building import copy_rows, index_rows
 from sqlmine.udfs.itemsets.look_ahead import look_ahead
@@ -94,6 +97,11 @@ def _look_ahead(search: Search) -> None:
     root = search.opened
     root.next_branch = look_ahead(search, root) if search.goal == MAXIMAL else 0
     search.opened_branches = root.candidates - root.next_branch
+
+
+def may_share_root(baskets: Baskets, shares: list[Share]) -> bool:
+    """Not where there are several giant baskets: repeats of one must merge, so that the search can skip them all."""
+    return len(shares) > 1 and int(np.count_nonzero(np.diff(np.asarray(baskets.starts)) >= GIANT_LENGTH)) <= 1
 
 
 def build_root_lists(
