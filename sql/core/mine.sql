@@ -90,22 +90,23 @@ __sqlmine_mined AS (
 
 __sqlmine_blobs AS (
     -- Grouping changes nothing, but DuckDB reads a grouped result on all its threads.
-    SELECT any_value(blob) AS blob, total, scale{{ ", group_key" if function.takes("group_col") }}
+    {% set facts = "total" if function.is_plain else "total, scale" %}
+    SELECT any_value(blob) AS blob, {{ facts }}{{ ", group_key" if function.takes("group_col") }}
     FROM (
         SELECT
             unnest(mined.blobs) AS blob, unnest(range(len(mined.blobs))) AS number,
             {{ "unnest(mined.groups) AS group_key," if function.takes("group_col") }}
-            unnest(mined.totals) AS total, unnest(mined.scales) AS scale
+            unnest(mined.totals) AS total{{ ", unnest(mined.scales) AS scale" if not function.is_plain }}
         FROM __sqlmine_mined
         WHERE CASE WHEN mined.error IS NULL THEN true ELSE {% call fail(function) %}mined.error{% endcall %} END
     )
-    GROUP BY number, total, scale{{ ", group_key" if function.takes("group_col") }}
+    GROUP BY number, {{ facts }}{{ ", group_key" if function.takes("group_col") }}
 ),
 
 __sqlmine_rows AS (
     SELECT *
     FROM (
-        SELECT unnest(__sqlmine_unpack_{{ shape }}(blob)) AS found, total, scale
+        SELECT unnest(__sqlmine_unpack_{{ shape }}(blob)) AS found, {{ facts }}
         {% if function.takes("group_col") %}
             -- A join would put the blobs in its hash table, and read them on one thread.
             , (SELECT list(named_grp ORDER BY key ASC) FROM __sqlmine_groups)[group_key] AS named_grp
@@ -151,8 +152,13 @@ CASE WHEN typeof(count_type) = 'BIGINT' THEN {{ count }} ELSE cast_to_type({{ co
 {%- endif %}
 {%- endmacro %}
 
-{% macro support(count, total="total") -%}
-{{ count }} / ({{ total }} * scale)
+{#- The number of transactions, in the units of a kernel's counts. -#}
+{% macro whole(function, total="total") -%}
+{{ total if function.is_plain else "(" ~ total ~ " * scale)" }}
+{%- endmacro %}
+
+{% macro support(function, count, total="total") -%}
+{{ count }} / {{ whole(function, total) }}
 {%- endmacro %}
 
 {#- The rule shape, from a row with the fields of shapes.RULES. -#}
@@ -164,9 +170,9 @@ CASE WHEN typeof(count_type) = 'BIGINT' THEN {{ count }} ELSE cast_to_type({{ co
 {%- endmacro %}
 
 {% macro rule_numbers(function, total="total") -%}
-{{ support("found.count", total) }} AS support,
+{{ support(function, "found.count", total) }} AS support,
 found.count / nullif(found.antecedent_count, 0) AS confidence,
-found.count::DOUBLE * (total * scale) / nullif(found.antecedent_count::DOUBLE * found.consequent_count, 0) AS lift,
+found.count::DOUBLE * {{ whole(function) }} / nullif(found.antecedent_count::DOUBLE * found.consequent_count, 0) AS lift,
 {{ decode_count(function, "found.count") }} AS count,
 {{ decode_count(function, "found.antecedent_count") }} AS antecedent_count,
 {{ decode_count(function, "found.consequent_count") }} AS consequent_count,

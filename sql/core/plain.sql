@@ -3,7 +3,7 @@
     DuckDB binds only the CTEs that a query reads, and the type of an argument picks the overload of a macro.
     Together they choose a form from the source's types. -#}
 {% from "core/encode.sql" import source_columns %}
-{% from "core/relations.sql" import is_absent, is_integer %}
+{% from "core/relations.sql" import INTEGER_TYPES %}
 
 {% macro create_chooser(temporary) -%}
 CREATE OR REPLACE {{ "TEMP " if temporary }}MACRO __sqlmine_choose
@@ -25,12 +25,11 @@ __sqlmine_full_form AS NOT MATERIALIZED (
 
 FROM __sqlmine_choose(
     (
-        SELECT {'true': 0, 'false': ''}[(
-            {{ is_integer("tid") }} AND {{ is_integer("item") }} AND {{ is_absent("degree") }} AND {{ is_absent("attribute") }}
-            {# The full form refuses a column that is named but absent. #}
-            {% for parameter in function.parameters if parameter.kind.check == "column" and parameter.kind.optional %}
-            AND coalesce({{ parameter.name }}::VARCHAR = {{ parameter.default | literal }}, true)
-            {% endfor %}
+        {# One match binds faster than a test for each. The full form refuses a column that is named but absent. #}
+        {% set optional = function.parameters | selectattr("kind.check", "eq", "column") | selectattr("kind.optional") | list %}
+        SELECT {'true': 0, 'false': ''}[regexp_full_match(
+            concat(typeof(row(tid, item, degree, attribute)){% for column in optional %}, ' ', {{ column.name }}{% endfor %}),
+            '\w+\((({{ INTEGER_TYPES | join("|") }}), ){2}"NULL", "NULL"\){% for column in optional %} ({{ column.default }})?{% endfor %}'
         )::VARCHAR]
         FROM __sqlmine_columns
     ),

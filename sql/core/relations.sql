@@ -27,6 +27,8 @@ coalesce({{ named_columns(parameter) }})
 (typeof([{{ column }}]) = '"NULL"[]')
 {%- endmacro %}
 
+{% set INTEGER_TYPES = ["TINYINT", "SMALLINT", "INTEGER", "BIGINT", "UTINYINT", "USMALLINT", "UINTEGER"] %}
+
 {% macro is_integer(column) -%}
-(typeof([{{ column }}]) IN ('TINYINT[]', 'SMALLINT[]', 'INTEGER[]', 'BIGINT[]', 'UTINYINT[]', 'USMALLINT[]', 'UINTEGER[]'))
+(typeof({{ column }}) IN ({{ INTEGER_TYPES | map("literal") | join(", ") }}))
 {%- endmacro %}

@@ -14,7 +14,7 @@ SELECT
         SELECT coalesce(*COLUMNS(lambda __name: __name = 'count_type' OR NOT {{ is_absent("grades") }}))
         FROM (SELECT count_type, 1e0 AS fraction FROM __sqlmine_dictionary)
     )) AS count,
-    {{ support("found.count") }} AS support,
+    {{ support(function, "found.count") }} AS support,
 {% if is_lean %}
     cast_to_type(NULL, (SELECT [{tid: tid, degree: 1e0}] FROM __sqlmine_lines LIMIT 0)) AS extent,
     NULL::BIGINT[] AS parents

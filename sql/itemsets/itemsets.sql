@@ -13,5 +13,5 @@ SELECT
     {{ group_column(function) }}
     {{ decode(function, "found.items") }} AS items,
     {{ decode_count(function, "found.count") }} AS count,
-    {{ support("found.count") }} AS support
+    {{ support(function, "found.count") }} AS support
 FROM __sqlmine_rows

@@ -7,7 +7,7 @@ SELECT
     found.concept_id,
     {{ decode(function, "found.intent") }} AS intent,
     {{ decode_count(function, "found.count") }} AS count,
-    {{ support("found.count") }} AS support,
+    {{ support(function, "found.count") }} AS support,
     found.parents,
     {{ decode(function, "found.generators", is_nested=true) }} AS generators,
     CASE WHEN with_extent::BOOLEAN THEN
