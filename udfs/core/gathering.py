@@ -33,7 +33,7 @@ _DEGREE_SCALE = 10**9
 _LARGEST = 2**63 - 1
 _MALFORMED = "these are not the packed lines of an item table"
 # Where each thread must read every run, sharing pays only once the baskets outgrow the cache.
-_SCATTERED_DISCOUNT = 32
+_SCATTERED_DISCOUNT = 64
 
 
 class _Lines(Struct):

@@ -19,7 +19,7 @@ from sqlmine.udfs.core.tasks import TASKS_PER_THREAD, Cluster, Plan, Root, Task
 from sqlmine.udfs.core.workspace import CHECK_IN, EXPECT_ROWS, FUEL, GROW_SCRATCH, LEAVE, NEW_BLOCK, Workspace
 from sqlmine.udfs.status import Progress
 
-_STEPS_WORTH_A_THREAD = 250_000
+_STEPS_WORTH_A_THREAD = 125_000
 
 
 @dataclass
