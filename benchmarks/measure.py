@@ -81,7 +81,8 @@ def growth_mb(prepare: Callable[[], Job]) -> float:
 
 
 def in_new_process(job: Callable[[], T]) -> T:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+    # DuckDB takes a spawned process for an interactive one, and would draw its progress bar among the figures.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), os.dup2, (2, 1)) as pool:
         return pool.submit(job).result()
 
 

@@ -48,6 +48,8 @@ def run(report: Report) -> None:
                     files[source] = [
                         _write(source, size, Path(folder, f"{len(files)}_{size}.parquet")) for size in SIZES
                     ]
+                # Some kernels compile only when a large input needs them, which would flatter the growth.
+                in_new_process(partial(_measure, query, files[source][0]))
                 small, large = (in_new_process(partial(_measure, query, file)) for file in files[source])
                 growth, peak = report.at_most(large[0] / small[0], _GROWTH), report.at_most(large[1], _PEAK_MB)
                 report.row(name, small[0], large[0], growth, small[1], peak)
