@@ -12,13 +12,12 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import duckdb
 import numpy as np
 
 Job = Callable[[], object]
-T = TypeVar("T")
 REPEATS = 3
 _TRIAL_MARGIN = 1.25
 
@@ -80,7 +79,7 @@ def growth_mb(prepare: Callable[[], Job]) -> float:
     return in_new_process(partial(_growth_here, prepare))
 
 
-def in_new_process(job: Callable[[], T]) -> T:
+def in_new_process[T](job: Callable[[], T]) -> T:
     # DuckDB takes a spawned process for an interactive one, and would draw its progress bar among the figures.
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), os.dup2, (2, 1)) as pool:
         return pool.submit(job).result()

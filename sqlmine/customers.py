@@ -7,11 +7,8 @@ import math
 import random
 from collections.abc import Sequence
 from string import ascii_uppercase
-from typing import TypeVar
 
 import pyarrow as pa
-
-T = TypeVar("T")
 
 _BANDS = ("under 15K", "15K-20K", "20K-25K", "25K-30K", "30K-35K", "over 35K")
 VALUES = {
@@ -68,6 +65,6 @@ def _customer(generator: random.Random, classes: list[str]) -> tuple[object, ...
     )
 
 
-def _pick(choices: Sequence[T], fraction: float) -> T:
+def _pick[T](choices: Sequence[T], fraction: float) -> T:
     # Only random() is promised to give the same numbers in every version of Python.
     return choices[min(max(int(fraction * len(choices)), 0), len(choices) - 1)]

@@ -134,12 +134,12 @@ class Function:
     is_plain: bool = False  # Set only in `plain_form`.
 
     @property
-    def plain_form(self) -> "Function | None":
+    def plain_form(self) -> Function | None:
         is_lean = not any(parameter.rare for parameter in self.parameters)
         return replace(self, is_plain=True) if self.has_plain_form and is_lean else None
 
     @property
-    def overloads(self) -> list["Function"]:
+    def overloads(self) -> list[Function]:
         """Leanest first. Of those that take a call's arguments, DuckDB picks the one that gives most a type."""
         source, *others = self.parameters
         usual = (replace(source, sql_type="VARCHAR"), *(other for other in others if not other.rare))

@@ -96,7 +96,7 @@ def create_udfs(connection: duckdb.DuckDBPyConnection, udfs: Iterable[Udf]) -> N
                 null_handling="special",
                 side_effects=True,
             )
-        except (duckdb.CatalogException, duckdb.TransactionException):
+        except duckdb.CatalogException, duckdb.TransactionException:
             continue  # UDFs belong to the database, so another connection may have made it already.
 
 

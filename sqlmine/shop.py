@@ -4,11 +4,8 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import TypeVar
 
 import pyarrow as pa
-
-T = TypeVar("T")
 
 _OPENING_DAY = date(2025, 1, 1)
 _ORDER_LINE = pa.schema({"tid": pa.int64(), "day": pa.date32(), "item": pa.string()})
@@ -126,7 +123,7 @@ def _barbecue(generator: random.Random) -> list[str]:
     return [_one_of(generator, TAXONOMY["household"][shelf]) for shelf in shelves if generator.random() < 0.9]
 
 
-def _one_of(generator: random.Random, choices: list[T]) -> T:
+def _one_of[T](generator: random.Random, choices: list[T]) -> T:
     return choices[int(generator.random() * len(choices))]
 
 

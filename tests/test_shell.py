@@ -84,7 +84,7 @@ def test_a_missing_compiler_is_named(tmp_path, monkeypatch):
 
 
 def test_a_missing_libpython_is_named(monkeypatch):
-    monkeypatch.setattr(sysconfig, "get_config_var", {"py_version_short": "3.11", "INSTSONAME": "libpython.a"}.get)
+    monkeypatch.setattr(sysconfig, "get_config_var", {"py_version_short": "3.14", "INSTSONAME": "libpython.a"}.get)
     assert "needs a shared libpython" in fail("shell --setup")
 
 

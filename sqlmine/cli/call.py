@@ -2,15 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TypeVar
 
 from sqlmine.cli.csv_layout import KnownColumns
 from sqlmine.cli.database import sql_text
 from sqlmine.cli.source import Source
 from sqlmine.declaration import ColumnName, Function, Kind, Relation
 from sqlmine.results import KINDS
-
-K = TypeVar("K", bound=Kind)
 
 
 @dataclass(frozen=True)
@@ -95,7 +92,7 @@ class Call:
             "call", function=self.function, arguments=arguments, sources=sources, standalone=standalone, order=order
         )
 
-    def _arguments_of(self, kind: type[K]) -> list[tuple[str, K, object]]:
+    def _arguments_of[K: Kind](self, kind: type[K]) -> list[tuple[str, K, object]]:
         return [
             (parameter.name, parameter.kind, value)
             for parameter in self.function.parameters

@@ -56,7 +56,7 @@ def explaining(context: str = "", function: Function | None = None) -> Iterator[
     """Report what DuckDB or the system refuses inside the block, after `context`."""
     try:
         yield
-    except (KeyboardInterrupt, duckdb.InterruptException):
+    except KeyboardInterrupt, duckdb.InterruptException:
         raise click.exceptions.Exit(_INTERRUPTED) from None
     except duckdb.Error as error:
         raise Failure(context + reason(error, function)) from None

@@ -92,7 +92,7 @@ class Listener(PgServer):
         except PgError as error:
             fields = {"S": "FATAL", "V": "FATAL", "C": error.sqlstate, "M": error.message}
             stream.write(messages.make_error_response(fields))
-        except (ConnectionClosed, OSError, ValueError, struct.error):
+        except ConnectionClosed, OSError, ValueError, struct.error:
             return  # The client has gone, is too slow, or does not speak the protocol.
 
     async def _log_in(self, stream: _Stream) -> Connection | None:

@@ -4,7 +4,6 @@ import asyncio
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
 import duckdb
 import pyarrow as pa
@@ -19,8 +18,6 @@ from sqlmine.server.settings import Settings
 from sqlmine.server.types import Column, column_for
 from sqlmine.templates import identifier, render
 from sqlmine.udfs.core.cancelled import cancelled_connections
-
-T = TypeVar("T")
 
 _BATCH_ROWS = 16_384
 _POLL_SECONDS = 0.05
@@ -62,7 +59,7 @@ class Query:
     def _describe(self, cursor: duckdb.DuckDBPyConnection) -> list[Column]:
         self._database.gate.check(cursor, self._sql)
         relation = cursor.sql(self._sql)
-        return list(map(column_for, relation.columns, relation.types))
+        return list(map(column_for, relation.columns, relation.types, strict=True))
 
     def _fetch(self, cursor: duckdb.DuckDBPyConnection, binary: list[bool]) -> Rows:
         rows, limit = Rows(), self._database.limits.max_result_mb
@@ -74,7 +71,7 @@ class Query:
                 raise PgError("54000", f"the result is over this server's limit of {limit} MB. Ask for fewer rows.")
         return rows
 
-    async def _on_thread(self, job: Callable[[duckdb.DuckDBPyConnection], T]) -> T:
+    async def _on_thread[T](self, job: Callable[[duckdb.DuckDBPyConnection], T]) -> T:
         def run() -> T:
             with _as_pg_errors(), self._database.cursor() as cursor, self._stoppable(cursor):
                 return job(cursor)
@@ -108,7 +105,7 @@ class Query:
                 self._running = None
                 cancelled_connections.discard(connection)
 
-    def _stop(self, future: asyncio.Future[T]) -> None:
+    def _stop[T](self, future: asyncio.Future[T]) -> None:
         """Repeats until the thread is done, since DuckDB forgets an interrupt when its next statement starts."""
         if future.done():
             future.exception()  # The client has had its answer.

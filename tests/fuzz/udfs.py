@@ -127,7 +127,7 @@ def make_case(rng, calls):
         cells[row] = changed(rng, cells[row], others)
         try:
             pa.array(cells, table[name].type)
-        except (pa.ArrowException, OverflowError, TypeError):
+        except pa.ArrowException, OverflowError, TypeError:
             continue  # SQL could not send it.
         columns[name] = cells
     return udf.name, columns

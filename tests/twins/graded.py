@@ -32,13 +32,13 @@ def concepts(context, logic, grades=None, min_count=0):
     implies, items = IMPLICATIONS[logic], sorted({item for row in context.values() for item in row})
     rows = {tid: [context[tid].get(item, 0) for item in items] for tid in sorted(context)}
     extents = {
-        tuple(min(map(implies, wanted, row), default=1) for row in rows.values())
+        tuple(min(map(implies, wanted, row, strict=True), default=1) for row in rows.values())
         for wanted in product(chain, repeat=len(items))
     }
     found = {}
     for extent in extents:
         if sum(extent) >= min_count:
-            intent = [min(map(implies, extent, column)) for column in zip(*rows.values(), strict=True)]
+            intent = [min(map(implies, extent, column, strict=True)) for column in zip(*rows.values(), strict=True)]
             found[_held(items, intent)] = _held(rows, extent)
     return found
 

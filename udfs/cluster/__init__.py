@@ -24,7 +24,7 @@ def admit(scheduler: str) -> None:
     _admitted.add(scheduler)
 
 
-def cluster_of(request: "Request") -> "Cluster | None":
+def cluster_of(request: Request) -> Cluster | None:
     if (scheduler := request["scheduler"]) is None:
         return None
     if scheduler not in _admitted:

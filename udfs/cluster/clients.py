@@ -25,7 +25,7 @@ def explaining(scheduler: str) -> Iterator[None]:
     """Dask's errors have no common base."""
     try:
         yield
-    except (MiningError, MemoryError):
+    except MiningError, MemoryError:
         raise
     except Exception as error:
         raise MiningError(

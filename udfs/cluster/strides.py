@@ -16,11 +16,11 @@ class Stride(NamedTuple):
     path: tuple[int, ...]
     branches: range
 
-    def cut(self, most: int) -> list["Stride"]:
+    def cut(self, most: int) -> list[Stride]:
         parts = min(most, len(self.branches))
         return [Stride(self.path, self.branches[first::parts]) for first in range(parts)]
 
-    def rest(self, left: list[int]) -> list["Stride"]:
+    def rest(self, left: list[int]) -> list[Stride]:
         """What is left of it, given what its task told `leave`."""
         path, step, levels = self.path, self.branches.step, []
         for begun in (-1 - count for count in reversed(left)):

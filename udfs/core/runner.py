@@ -161,7 +161,7 @@ class Runner:
         if self._shared.failure:
             raise self._shared.failure
 
-    def alone(self) -> "Runner":
+    def alone(self) -> Runner:
         """A runner for small searches on this thread, beside others. All share the limits, and stop if one fails."""
         part = copy.copy(self)
         part._threads, part._most_tasks, part._cluster = 1, 1, None

@@ -23,7 +23,7 @@ class Root(NamedTuple):
     # A number for each branch, which its task fills in.
     tallies: np.ndarray | None = None
     # Opens a branch as a root of its own. Only a search that has it may pause.
-    descend: Callable[[Workspace, int], "Root"] | None = None
+    descend: Callable[[Workspace, int], Root] | None = None
 
 
 class Plan(NamedTuple):

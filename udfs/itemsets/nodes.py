@@ -37,7 +37,7 @@ Entries = Annotated[Span[Entry], SpanType(numba_type(Entry))]
 
 
 class Node(Struct):
-    parent: "Node"
+    parent: Node
     scratch_mark: int
     next_branch: int
 

@@ -18,7 +18,7 @@ from sqlmine.udfs.native.structs import Struct
 
 
 class _Node(Struct):
-    parent: "_Node"
+    parent: _Node
     scratch_mark: int
     next_branch: int
     intent: Int64s

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar, cast, get_type_hints
+from typing import Any, cast, get_type_hints
 
 from numba import config
 from numba.core import event
@@ -19,9 +19,6 @@ from numba.core.typing.templates import Signature
 from sqlmine.udfs.native.pipeline import Pipeline
 from sqlmine.udfs.native.structs import numba_type
 from sqlmine.udfs.status import announce_compiling
-
-P = ParamSpec("P")
-R = TypeVar("R")
 
 _IMPORT = re.compile(rb"^from sqlmine\.udfs\.([\w.]+) import", re.MULTILINE)
 _CACHE_FAULTS = (OSError, EOFError, pickle.UnpicklingError)
@@ -51,17 +48,17 @@ class _Kernel(CPUDispatcher):
         return super().get_call_template(args, keywords)
 
 
-def kernel(function: Callable[P, R]) -> Callable[P, R]:
+def kernel[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """A compiled function that only other kernels call."""
     return cast(Callable[P, R], _Kernel(function, no_cpython_wrapper=True, forceinline=False))
 
 
-def inlined(function: Callable[P, R]) -> Callable[P, R]:
+def inlined[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """A small kernel that always becomes part of its caller."""
     return cast(Callable[P, R], _Kernel(function, no_cpython_wrapper=True, forceinline=True))
 
 
-def entry_point(function: Callable[P, R]) -> Callable[P, R]:
+def entry_point[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """A kernel that Python calls with structs and integers. It releases the GIL, and is cached on disk."""
 
     @cache

@@ -7,7 +7,7 @@ With NUMBA_BOUNDSCHECK=1, every index and slice is checked.
 
 import operator
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar, overload
+from typing import TYPE_CHECKING, Annotated, Any, overload
 
 import numpy as np
 from numba import config, types
@@ -16,10 +16,8 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
-T = TypeVar("T")
 
-
-class Span(Generic[T]):
+class Span[T]:
     """What annotations call a span. In Python, its place is taken by the NumPy array that it points into."""
 
     if TYPE_CHECKING:
@@ -27,14 +25,14 @@ class Span(Generic[T]):
         @overload
         def __getitem__(self, index: int) -> T: ...
         @overload
-        def __getitem__(self, index: slice) -> "Span[T]": ...
+        def __getitem__(self, index: slice) -> Span[T]: ...
         def __getitem__(self, index: Any) -> Any: ...
         def __setitem__(self, index: int, value: T) -> None: ...
         def __len__(self) -> int: ...
         def __iter__(self) -> Iterator[T]: ...
         def __getattr__(self, name: str) -> Any: ...
         # Lets Python code assign an array to a struct's span field.
-        def __set__(self, struct: object, value: "Span[T] | np.ndarray") -> None: ...
+        def __set__(self, struct: object, value: Span[T] | np.ndarray) -> None: ...
 
 
 class SpanType(types.IterableType):
@@ -44,7 +42,7 @@ class SpanType(types.IterableType):
         super().__init__(f"Span({stored})")
 
     @property
-    def iterator_type(self) -> "SpanIteratorType":
+    def iterator_type(self) -> SpanIteratorType:
         return SpanIteratorType(self)
 
 

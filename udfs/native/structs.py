@@ -31,7 +31,7 @@ _WORD = 8
 
 
 class StructType(types.Type):
-    def __init__(self, declaration: "type[Struct]") -> None:
+    def __init__(self, declaration: type[Struct]) -> None:
         self.declaration = declaration
         super().__init__(f"{declaration.__module__}.{declaration.__name__}")
 
@@ -53,7 +53,7 @@ class Struct:
     """Fields start as zero. From Python, a span field takes a contiguous NumPy array, which the struct keeps alive."""
 
     _memory: ClassVar[Any]
-    _accessors: ClassVar[dict[str, "_Accessor"]]
+    _accessors: ClassVar[dict[str, _Accessor]]
 
     def __init__(self, **fields: Any) -> None:
         memory = (ctypes.c_int64 * (self.size() // _WORD))()
@@ -82,7 +82,7 @@ class Struct:
 
     @classmethod
     @cache
-    def _make_accessors(cls) -> dict[str, "_Accessor"]:
+    def _make_accessors(cls) -> dict[str, _Accessor]:
         return {name: _Accessor.of(*field) for name, field in cls.field_layout()[0].items()}
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -113,7 +113,7 @@ class _Accessor(NamedTuple):
     dtype: np.dtype | None
 
     @classmethod
-    def of(cls, offset: int, field_type: types.Type) -> "_Accessor":
+    def of(cls, offset: int, field_type: types.Type) -> _Accessor:
         if isinstance(field_type, SpanType):
             stored = field_type.stored
             return cls(Codec("qq"), offset, True, np.dtype(stored.name) if isinstance(stored, types.Number) else None)

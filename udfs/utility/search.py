@@ -26,7 +26,7 @@ class Ground(Struct):
 class _Visit(Struct):
     """A node on the way down, and its branches that are still to be searched."""
 
-    above: "_Visit"
+    above: _Visit
     node: Node
     reach: Reach
     branch: int
