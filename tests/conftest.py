@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 import sqlmine
+from sqlmine.shell import build
 from tests.caps import capping
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
@@ -34,6 +35,16 @@ def data():
     if not DATA.is_dir():
         pytest.skip("the public data sets are not in ../shared/data")
     return DATA
+
+
+@pytest.fixture
+def libpython():
+    from tests.client_helpers import require
+
+    try:
+        build._libpython()
+    except build.Unavailable:
+        require(False, "a shared libpython")
 
 
 @pytest.fixture(scope="session")

@@ -14,6 +14,6 @@ def test_in_python():
     assert output(sys.executable, "-c", script) == "[(0.5, 0)]\n"
 
 
-def test_in_the_shell(tmp_path):
+def test_in_the_shell(libpython, tmp_path):
     (tmp_path / "init.sql").write_text("SET integer_division = true;")
     assert output(*COMMAND, "shell", "-init", tmp_path / "init.sql", "-list", "-noheader", "-c", HALF) == "0.5|0\n"

@@ -21,6 +21,7 @@ from tests.client_helpers import (
     run,
 )
 
+pytestmark = pytest.mark.usefixtures("libpython")
 SHELL = [*COMMAND, "shell"]
 BARE = ["-list", "-noheader"]
 COUNT = "WITH t(tid, item) AS (VALUES (1, 'a'), (1, 'b')) SELECT count(*) FROM frequent_itemsets('t');"
