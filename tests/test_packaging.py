@@ -63,3 +63,11 @@ def test_a_git_url(project):
     sqlmine = install(f"git+{project.as_uri()}", project)
     # The same files as in the wheel, so the kernels need not be compiled once more.
     assert sqlmine("read-fimi baskets.dat") == "tid,item\n1,1\n1,2\n2,1\n"
+
+
+def test_an_editable_install_is_not_hidden_by_the_folder_that_an_uninstall_left(project, tmp_path):
+    target = tmp_path / "installed"
+    (target / "sqlmine" / "udfs").mkdir(parents=True)
+    run(*PIP, "install", *OFFLINE, "--target", target, "--editable", project)
+    script = f"import importlib.util as u, site; site.addsitedir({str(target)!r}); print(u.find_spec('sqlmine').origin)"
+    assert run(sys.executable, "-I", "-S", "-c", script).strip() == str(project / "sqlmine" / "__init__.py")
