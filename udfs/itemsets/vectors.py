@@ -5,6 +5,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 
+from sqlmine.udfs.native.compress import chosen_copier
 from sqlmine.udfs.native.intrinsics import operation
 from sqlmine.udfs.native.lanes import LANES
 from sqlmine.udfs.native.vectors import (
@@ -12,7 +13,6 @@ from sqlmine.udfs.native.vectors import (
     as_flags,
     as_mask,
     call_on_vector,
-    chosen_copier,
     memory_operations,
     reduce,
     spread,

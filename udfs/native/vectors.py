@@ -64,16 +64,3 @@ def call_on_vector(builder: Any, name: str, result: ir.Type, *arguments: Any) ->
 
 def reduce(builder: Any, how: str, values: Any) -> Any:
     return builder.zext(call_on_vector(builder, f"vector.reduce.{how}", values.type.element, values), _INT64)
-
-
-def chosen_copier(vector: VectorType) -> Any:
-    """`copy(source, at, chosen, target, to)` writes a whole vector, with the lanes of the mask `chosen` first."""
-
-    @operation(types.none, vector.span, types.int64, types.int64, vector.span, types.int64)
-    def copy(context: Any, builder: Any, source: Any, at: Any, chosen: Any, target: Any, to: Any) -> None:
-        values = builder.load(vector.address(context, builder, source, at), align=1)
-        flags, rest = as_flags(builder, chosen, vector.held.count), vector.held(ir.Undefined)
-        packed = call_on_vector(builder, "experimental.vector.compress", vector.held, values, flags, rest)
-        builder.store(packed, vector.address(context, builder, target, to), align=1)
-
-    return copy
