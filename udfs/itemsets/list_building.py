@@ -5,8 +5,9 @@ from sqlmine.udfs.core.workspace import Workspace, new_int32s, new_int64s, new_z
 from sqlmine.udfs.itemsets.giant_row import GIANT_LENGTH, NO_ROW, find_giant
 from sqlmine.udfs.itemsets.lists import END, gather, rows_with
 from sqlmine.udfs.itemsets.nodes import CLOSED, FREQUENT, LISTS, Batch, Node, Search
+from sqlmine.udfs.itemsets.vectors import GROUP, copy_chosen_int32s, load_cells, where_below
 from sqlmine.udfs.native.compiler import inlined, kernel
-from sqlmine.udfs.native.intrinsics import choose
+from sqlmine.udfs.native.intrinsics import choose, count_bits
 from sqlmine.udfs.native.lanes import STRIDE, copy_while_below
 from sqlmine.udfs.native.spans import Int32s, Int64s
 
@@ -141,14 +142,31 @@ def _allot_lists(work: Workspace, rows: int, node: Node) -> None:
 
 
 @kernel
-def _fill_lists(starts: Int32s, node: Node) -> None:
-    """Lists each candidate's rows. All other cells share one last slot, which saves a test for each."""
-    cells, candidates, occurrences, list_ends, start = node.cells, node.candidates, node.occurrences, node.list_ends, 0
-    for at in range(starts[0], starts[len(starts) - 1]):
-        start = choose(cells[at] < 0, at, start)
-        place = min(cells[at] & _LOW_HALF, candidates)
+def _list_cells(cells: Int32s, starts: Int32s, row: int, node: Node) -> int:
+    """Adds rows to their candidates' lists, counting on from `row`. Other cells share a slot, which saves a test."""
+    candidates, occurrences, list_ends = node.candidates, node.occurrences, node.list_ends
+    for cell in cells:
+        row += cell < 0
+        place = min(cell & _LOW_HALF, candidates)
         slot = list_ends[place]
-        occurrences[slot], list_ends[place] = start, slot + (place < candidates)
+        occurrences[slot], list_ends[place] = starts[row], slot + (place < candidates)
+    return row
+
+
+@kernel
+def _fill_lists(starts: Int32s, node: Node, sifted: Int32s) -> None:
+    """Lists each candidate's rows. Where most items are excluded, it pays to sift their cells out first."""
+    cells, at, end, row = node.cells, starts[0], starts[len(starts) - 1], -1
+    if 2 * node.candidates >= len(node.live):
+        _list_cells(cells[at:end], starts, row, node)
+        return
+    while at < end:
+        size = 0
+        while at < end and size + GROUP <= len(sifted):
+            chosen = where_below(load_cells(cells, at), node.candidates) & (1 << min(end - at, GROUP)) - 1
+            copy_chosen_int32s(cells, at, chosen, sifted, size)
+            at, size = at + GROUP, size + count_bits(chosen)
+        row = _list_cells(sifted[:size], starts, row, node)
 
 
 @kernel
@@ -166,7 +184,7 @@ def _sort_rows(starts: Int32s, node: Node) -> None:
 
 @inlined
 def index_rows(search: Search, starts: Int32s, node: Node) -> None:
-    _fill_lists(starts, node)
+    _fill_lists(starts, node, search.batch.places)
     if search.goal == FREQUENT:
         # A child then reads only the part of each row before its own item.
         _sort_rows(starts, node)

@@ -15,9 +15,9 @@ from sqlmine.udfs.native.spans import Int32s, Int64s
 # Closes a row where no other follows directly.
 END = 2**31 - 1
 
-# A batch of this many places stays in the first-level cache.
-_BATCH_PLACES = 1024
-_BATCH_ROWS = 256
+# A batch of this size stays in the cache, and holds all the rows of most nodes.
+_BATCH_PLACES = 4096
+_BATCH_ROWS = 1024
 # A row is asked for this many rows before it is read.
 _AHEAD = 24
 # With a row for every so many places, most strides are touched, and flagging them all at once is cheaper.
@@ -49,6 +49,9 @@ def gather(search: Search, cells: Int32s, rows: Int32s, scope: int) -> int:
     """Fills the batch with the first rows' places below `scope`, and returns how many rows it took."""
     places, row_ends = search.batch.places, search.batch.row_ends
     size = taken = 0
+    if search.batch.is_filled:
+        search.batch.is_filled = False
+        return len(rows)
     while taken < min(len(rows), _BATCH_ROWS) and size < _BATCH_PLACES:
         _expect_row(cells, rows, taken)
         at, copied = rows[taken] + 1, STRIDE
@@ -68,6 +71,7 @@ def _add_up_rows(search: Search, parent: Node, branch: int, scope: int, as_bits:
     cells, rows, first_bit, size = parent.cells, rows_with(parent, branch), 0, 0
     giant = parent.giant if as_bits and branch != parent.last_in_giant else NO_ROW
     giant_bits = 0 if giant == NO_ROW else bits_of_giant(parent, rows)
+    row_ends, search.batch.is_filled = search.batch.row_ends, len(rows) <= _BATCH_ROWS and not as_bits
     is_crowded = scope <= _CROWDED * len(rows)
     for stride in range((scope + STRIDE - 1) >> STRIDE_BITS if is_crowded else 0):
         touched[stride] = 1
@@ -81,7 +85,9 @@ def _add_up_rows(search: Search, parent: Node, branch: int, scope: int, as_bits:
             copied = copy_while_below(cells, at, scope, places, size)
             fill_stride(amounts, size, amount)
             at, size = at + STRIDE, size + copied
+        row_ends[min(row + 1, _BATCH_ROWS)] = size
         if size >= _BATCH_PLACES or row + 1 == len(rows):
+            search.batch.is_filled &= row + 1 == len(rows)
             for i in range(size):
                 totals[places[i]] += amounts[i]
             for i in range(0 if is_crowded else size):

@@ -9,8 +9,8 @@ from sqlmine.udfs.itemsets.vectors import (
     add_where_set,
     bits_apart,
     common_bits,
+    copy_chosen_int32s,
     copy_chosen_masks,
-    copy_chosen_weights,
     full_masks,
     load_masks,
     meet_chosen,
@@ -54,7 +54,7 @@ def select_rows(work: Workspace, rows: MaskRows, wanted: int, target: MaskRows) 
         chosen = where_held(load_masks(masks, at), size - at, wanted)
         common = meet_chosen(common, load_masks(masks, at), chosen)
         copy_chosen_masks(masks, at, chosen, to_masks, kept)
-        copy_chosen_weights(weights, at, chosen, to_weights, kept)
+        copy_chosen_int32s(weights, at, chosen, to_weights, kept)
         kept, at = kept + count_bits(chosen), at + GROUP
     target.length = kept
     spend(work, size + GROUP)

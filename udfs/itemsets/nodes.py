@@ -93,6 +93,7 @@ class Batch(Struct):
     places: Int32s
     values: Int64s  # One for each place, and one more.
     row_ends: Int32s  # After a leading 0.
+    is_filled: bool  # Whether a tally has left all of a child's rows here, for its projection.
 
 
 class Search(Struct):

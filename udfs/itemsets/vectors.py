@@ -1,4 +1,4 @@
-"""Vectors for rows that are masks: a counter for each of the 64 bits, or a group of 8 rows."""
+"""Vectors for the search: a counter for each of the 64 bits of a mask, or a group of 8 rows or cells."""
 
 from typing import Any
 
@@ -20,13 +20,15 @@ from sqlmine.udfs.native.vectors import (
 
 GROUP = 8
 _COUNTERS, _MASKS = VectorType(types.int32, LANES), VectorType(types.int64, GROUP)
+_CELLS = VectorType(types.int32, GROUP)
 _INT, _INT32, _WORD = types.int64, ir.IntType(32), ir.IntType(64)
 _SLOT_BITS = 6
 
 load_counters, store_counters = memory_operations(_COUNTERS)
 load_masks, _ = memory_operations(_MASKS)
+load_cells, _ = memory_operations(_CELLS)
 copy_chosen_masks = chosen_copier(_MASKS)
-copy_chosen_weights = chosen_copier(VectorType(types.int32, GROUP))
+copy_chosen_int32s = chosen_copier(_CELLS)
 copy_chosen_bytes = chosen_copier(VectorType(types.uint8, LANES))
 
 
@@ -49,6 +51,11 @@ def add_where_set(context: Any, builder: Any, counters: Any, mask: Any, weight: 
 @operation(_INT, _COUNTERS, _INT)
 def where_at_least(context: Any, builder: Any, counters: Any, least: Any) -> Any:
     return as_mask(builder, builder.icmp_signed(">=", counters, _in_each_counter(builder, least)))
+
+
+@operation(_INT, _CELLS, _INT)
+def where_below(context: Any, builder: Any, cells: Any, bound: Any) -> Any:
+    return as_mask(builder, builder.icmp_signed("<", cells, spread(builder, builder.trunc(bound, _INT32), GROUP)))
 
 
 @operation(_INT, _COUNTERS, _INT)
