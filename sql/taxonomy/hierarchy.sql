@@ -20,9 +20,9 @@ __sqlmine_tree AS (
         {% for parameter in function.parameters if parameter.name.endswith("_items") %}
         '{{ parameter.name }}', CASE WHEN {{ parameter.name }} IS NOT NULL THEN {{ named_nodes(function, parameter.name) }} END,
         {% endfor %}
-        'lineages', (
-            SELECT list(lineage ORDER BY item ASC)
-            FROM (SELECT item, list(node) AS lineage FROM (SELECT node, unnest(leaves) AS item FROM __sqlmine_nodes) GROUP BY item)
+        'leaves', (
+            SELECT list(first_leaf ORDER BY key ASC)
+            FROM (SELECT first_leaf, unnest(leaves) AS item FROM __sqlmine_nodes WHERE is_leaf) JOIN __sqlmine_items USING (item)
         ),
         'first_leaves', list(first_leaf ORDER BY node ASC),
         'last_leaves', list(last_leaf ORDER BY node ASC)

@@ -12,6 +12,7 @@ import numpy as np
 from sqlmine.catalogue import FUNCTIONS
 from sqlmine.declaration import Choice, Function, Number
 from sqlmine.udfs.core.errors import MiningError
+from sqlmine.udfs.core.lineages import lineages_of
 
 _LARGEST = 10**18
 _DOUBLE_DIGITS = 15
@@ -19,8 +20,9 @@ _MOST_THREADS = 1024
 # A longer exponent would take hours to write out as a fraction.
 _NUMBER = re.compile(r"\s*[-+]?(?=\.?\d)(\d+(_\d+)*)?\.?(\d+(_\d+)*)?([eE][-+]?\d{1,3})?\s*", re.ASCII)
 _PARAMETERS = {parameter.name for function in FUNCTIONS.values() for parameter in function.parameters}
-# The lists of whole numbers that SQL works out, with their dimensions.
-_FACTS = {"attributes": 1, "lineages": 2, "first_leaves": 1, "last_leaves": 1, "group_sizes": 1}
+# The lists of whole numbers that SQL works out.
+_TREE = ("leaves", "first_leaves", "last_leaves")
+_FACTS = ("attributes", "group_sizes", *_TREE)
 
 
 @lru_cache
@@ -53,15 +55,16 @@ def _check_parameters(function: Function, arguments: dict[str, Any]) -> None:
             raise MiningError(f"{name} := {'NULL' if text is None else text} is not valid. Give {kind.expects}.")
 
 
-def _checked_facts(arguments: dict[str, Any]) -> dict[str, np.ndarray]:
+def _checked_facts(arguments: dict[str, Any]) -> dict[str, np.ndarray | None]:
     facts = {name: np.asarray(arguments[name]) for name in _FACTS if arguments.get(name) is not None}
     for name, numbers in facts.items():
         most = len(numbers) if name == "attributes" else 2**31 - 1
-        if numbers.ndim != _FACTS[name] or numbers.dtype != np.int64 or not 0 <= numbers.min() <= numbers.max() <= most:
+        if numbers.ndim != 1 or numbers.dtype != np.int64 or not 0 <= numbers.min() <= numbers.max() <= most:
             raise _misfit(name)
-    if ("first_leaves" in facts) != ("last_leaves" in facts):
+    lineages = lineages_of(*(facts[name] for name in _TREE)) if facts.keys() >= set(_TREE) else None
+    if lineages is None and facts.keys() & _TREE:
         raise _misfit("leaves")
-    return facts
+    return facts | {"lineages": lineages}
 
 
 def _misfit(name: str) -> MiningError:
