@@ -81,6 +81,17 @@ def test_itemsets(con, case, kind):
     assert_best(best, expected, top_k, lambda row: (-row[1], len(row[0])))
 
 
+@pytest.mark.parametrize("kind", ["frequent", "closed", "maximal"])
+@pytest.mark.parametrize("size", [1500, 2500, 8000])
+def test_itemsets_of_nodes_that_outgrow_a_batch(con, kind, size):
+    """Common items have few candidates and many excluded items, in rows that seldom merge."""
+    rng = random.Random(size)
+    baskets = [[hub for hub in range(4) if rng.random() < 0.7] + rng.sample(range(10, 200), 2) for _ in range(size)]
+    load(con, baskets)
+    expected = {"frequent": dict, "closed": twin.closed, "maximal": twin.maximal}[kind](twin.frequent(baskets, 3, None))
+    assert itemsets(con, f"{kind}_itemsets", min_count=3) == expected
+
+
 @pytest.mark.parametrize("kind", ["closed", "maximal"])
 @pytest.mark.parametrize("shared", [54, 55, 56, 60, 70])
 def test_itemsets_about_as_long_as_a_word(con, kind, shared):
