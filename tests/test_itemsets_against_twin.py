@@ -82,14 +82,15 @@ def test_itemsets(con, case, kind):
 
 
 @pytest.mark.parametrize("kind", ["frequent", "closed", "maximal"])
-@pytest.mark.parametrize("size", [1500, 2500, 8000])
-def test_itemsets_of_nodes_that_outgrow_a_batch(con, kind, size):
+@pytest.mark.parametrize(("size", "min_count"), [(1500, 3), (2500, 3), (8000, 3), (8000, 42)])
+def test_itemsets_of_nodes_that_outgrow_a_batch(con, kind, size, min_count):
     """Common items have few candidates and many excluded items, in rows that seldom merge."""
     rng = random.Random(size)
     baskets = [[hub for hub in range(4) if rng.random() < 0.7] + rng.sample(range(10, 200), 2) for _ in range(size)]
     load(con, baskets)
-    expected = {"frequent": dict, "closed": twin.closed, "maximal": twin.maximal}[kind](twin.frequent(baskets, 3, None))
-    assert itemsets(con, f"{kind}_itemsets", min_count=3) == expected
+    counts = twin.frequent(baskets, min_count, None)
+    expected = {"frequent": dict, "closed": twin.closed, "maximal": twin.maximal}[kind](counts)
+    assert itemsets(con, f"{kind}_itemsets", min_count=min_count) == expected
 
 
 @pytest.mark.parametrize("kind", ["closed", "maximal"])
