@@ -49,7 +49,7 @@ def gather(search: Search, cells: Int32s, rows: Int32s, scope: int) -> int:
     """Fills the batch with the first rows' places below `scope`, and returns how many rows it took."""
     places, row_ends = search.batch.places, search.batch.row_ends
     size = taken = 0
-    if search.batch.is_filled:
+    if search.batch.is_filled:  # The tally of these same rows came just before.
         search.batch.is_filled = False
         return len(rows)
     while taken < min(len(rows), _BATCH_ROWS) and size < _BATCH_PLACES:
