@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 
-from sqlmine.udfs.itemsets.vectors import copy_chosen_bytes, copy_chosen_masks, copy_chosen_weights
+from sqlmine.udfs.itemsets.vectors import copy_chosen_bytes, copy_chosen_int32s, copy_chosen_masks
 from sqlmine.udfs.native.compiler import entry_point
 from sqlmine.udfs.native.spans import Bytes, Int32s, Int64s
 from sqlmine.udfs.native.structs import Struct
@@ -20,7 +20,7 @@ class Lanes(Struct):
 @entry_point
 def copy_in_place(lanes: Lanes, chosen: int) -> None:
     copy_chosen_masks(lanes.masks, 1, chosen & 255, lanes.masks, 0)
-    copy_chosen_weights(lanes.weights, 1, chosen & 255, lanes.weights, 0)
+    copy_chosen_int32s(lanes.weights, 1, chosen & 255, lanes.weights, 0)
     copy_chosen_bytes(lanes.keys, 1, chosen, lanes.keys, 0)
 
 
