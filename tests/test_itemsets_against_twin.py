@@ -7,6 +7,8 @@ import pytest
 from tests.helpers import itemsets, load, rules
 from tests.twins import itemsets as twin
 
+KEPT_BY = {"frequent": dict, "closed": twin.closed, "maximal": twin.maximal}
+
 
 def tiny(rng):
     """Bits from the root on, with ties, full columns and empty baskets."""
@@ -67,7 +69,7 @@ def assert_best(found, every, top_k, rank):
 def test_itemsets(con, case, kind):
     rng, baskets, min_count, _, attributes = case
     counts = twin.frequent(baskets, min_count, None if kind == "closed" else attributes)
-    expected = {"frequent": dict, "closed": twin.closed, "maximal": twin.maximal}[kind](counts)
+    expected = KEPT_BY[kind](counts)
     function = f"{kind}_itemsets"
     assert itemsets(con, function, min_count=min_count) == expected
 
@@ -89,7 +91,7 @@ def test_itemsets_of_nodes_that_outgrow_a_batch(con, kind, size, min_count):
     baskets = [[hub for hub in range(4) if rng.random() < 0.7] + rng.sample(range(10, 200), 2) for _ in range(size)]
     load(con, baskets)
     counts = twin.frequent(baskets, min_count, None)
-    expected = {"frequent": dict, "closed": twin.closed, "maximal": twin.maximal}[kind](counts)
+    expected = KEPT_BY[kind](counts)
     assert itemsets(con, f"{kind}_itemsets", min_count=min_count) == expected
 
 
